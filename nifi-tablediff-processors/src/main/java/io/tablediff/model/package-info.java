@@ -1,0 +1,5 @@
+/** Values, table descriptions and the user's settings. Depends on nothing else. */
+@NullMarked
+package io.tablediff.model;
+
+import org.jspecify.annotations.NullMarked;
