@@ -1,0 +1,15 @@
+package io.tablediff.testkit;
+
+import java.util.UUID;
+
+record Account(String user, String password) {
+    /** The password is long and random, so that a test can search any output for a leak of it. */
+    static Account generate() {
+        return new Account("tablediff", "pw" + UUID.randomUUID().toString().replace("-", ""));
+    }
+
+    @Override
+    public String toString() {
+        return user;
+    }
+}
