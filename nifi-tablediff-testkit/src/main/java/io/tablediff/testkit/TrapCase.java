@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * {@code cases/README.md} describes the fields.
  *
  * @param name also the name of the table on both sides
+ * @param repairMayFail whether a repair may fail the rows and leave the tables different; {@code afterRepair} holds
+ *     either way
  */
 public record TrapCase(
         String name,
@@ -22,6 +24,7 @@ public record TrapCase(
         Map<String, String> settings,
         List<String> key,
         Expected expect,
+        boolean repairMayFail,
         Map<String, AfterRepair> afterRepair) {
 
     /** Every case, by name. */

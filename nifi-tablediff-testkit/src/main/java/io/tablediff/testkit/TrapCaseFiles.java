@@ -2,6 +2,7 @@ package io.tablediff.testkit;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -55,6 +56,7 @@ final class TrapCaseFiles {
             fields.put("name", file.getFileName().toString().replace(".json", ""));
             fields.putIfAbsent("settings", JSON.createObjectNode());
             fields.putIfAbsent("afterRepair", JSON.createObjectNode());
+            fields.putIfAbsent("repairMayFail", BooleanNode.FALSE);
             return JSON.treeToValue(fields, TrapCase.class);
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot read the case " + file, e);
