@@ -20,6 +20,8 @@
         <module>nifi-tablediff-testkit</module>
         <module>nifi-tablediff-processors</module>
         <module>nifi-tablediff-nar</module>
+        <module>nifi-tablediff-server</module>
+        <module>nifi-tablediff-sandbox</module>
     </modules>
 
     <properties>

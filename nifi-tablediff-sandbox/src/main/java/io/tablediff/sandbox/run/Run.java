@@ -1,0 +1,90 @@
+package io.tablediff.sandbox.run;
+
+import io.tablediff.sandbox.Folders;
+import io.tablediff.sandbox.SandboxException;
+import io.tablediff.sandbox.nifi.Canvas;
+import io.tablediff.sandbox.nifi.Flow;
+import io.tablediff.sandbox.nifi.NiFiServer;
+import io.tablediff.sandbox.nifi.Queue;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Drives a comparing template through one run, or through the rest of an interrupted one. */
+public final class Run {
+    public static final String GENERATOR = "GenerateChunkRanges";
+    public static final String SERVICE = "TableDiffService";
+
+    private final NiFiServer server;
+    private final RunRequest request;
+    private final Path written;
+    private final Flow flow;
+
+    public Run(NiFiServer server, RunRequest request) throws IOException {
+        this.server = server;
+        this.request = request;
+        this.written = Folders.createPrivate(server.home().folder().resolve("results"));
+        this.flow = new Canvas(server.client()).open(request.template());
+    }
+
+    public Flow flow() {
+        return flow;
+    }
+
+    /** Gives the flow the request's parameters and makes it ready to start. */
+    public void prepare() throws IOException {
+        Map<String, String> parameters = new HashMap<>(request.parameters());
+        parameters.put("Output Directory", RunRequest.literal(written.toString()));
+        flow.configure(parameters);
+        // Each pool loads its own copy of the driver, and two copies cannot share an embedded database.
+        boolean shared = request.source().isEmbedded() && request.source().equals(request.target());
+        flow.services().link(SERVICE, "Target Connection Pool", (shared ? "Source" : "Target") + " Connection Pool");
+        flow.enable();
+    }
+
+    /** Runs to the end and fills the folder. The run's id is returned. */
+    public String execute(ResultFolder results, RunListener listener) throws IOException {
+        results.clear();
+        Thread onInterrupt = new Thread(this::pause);
+        Runtime.getRuntime().addShutdownHook(onInterrupt);
+        try {
+            prepare();
+            for (Queue queue : flow.status().queues("failure")) {
+                queue.empty();
+            }
+            RunWatch watch = new RunWatch(flow, request, listener);
+            // The trigger goes first: workers could finish an interrupted run, and it would then start another.
+            String runId = watch.trigger();
+            flow.start(name -> !name.equals(GENERATOR));
+            watch.awaitFiles(runId, written.resolve(runId));
+            results.collect(written.resolve(runId));
+            return runId;
+        } finally {
+            Runtime.getRuntime().removeShutdownHook(onInterrupt);
+            release();
+        }
+    }
+
+    /** After Ctrl-C a kept NiFi must not go on repairing unseen. */
+    private void pause() {
+        try {
+            flow.requestStop();
+        } catch (IOException | SandboxException expected) {
+            // A NiFi that is not kept is shutting down at the same time.
+        }
+    }
+
+    private void release() throws IOException {
+        if (!server.isAlive()) {
+            return;
+        }
+        if (request.source().isEmbedded() || request.target().isEmbedded()) {
+            // An open pool would keep the database's files locked.
+            flow.stop();
+            flow.services().disable(service -> true);
+        } else {
+            flow.requestStop();
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package io.tablediff.sandbox.run;
+
+import io.tablediff.sandbox.SandboxException;
+import io.tablediff.sandbox.nifi.Template;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What to run, checked as far as is possible without a NiFi.
+ *
+ * @param parameters the template's parameters that do not keep their default
+ */
+public record RunRequest(Template template, Database source, Database target, Map<String, String> parameters) {
+    private static final Pattern EXPRESSION_START = Pattern.compile("(\\$+)\\{");
+    private static final List<String> SIDES = List.of("Source", "Target");
+
+    /** Each setting is Name=value, where the name is one of the template's parameters. */
+    public static RunRequest of(
+            Template template, Database source, Database target, Drivers drivers, List<String> settings)
+            throws IOException {
+        Map<String, String> parameters = new HashMap<>();
+        for (String setting : settings) {
+            String[] parts = setting.split("=", 2);
+            if (parts.length < 2) {
+                throw new SandboxException("A setting has the form Name=value, which '" + setting + "' has not");
+            }
+            String name = template.parameterNamed(parts[0]);
+            if (name.matches("Output Directory|(Source|Target) (URL|User|Password)")) {
+                throw new SandboxException("The launcher sets " + name + " itself, from --out, --source, --target and"
+                        + " the variables TABLEDIFF_SOURCE_USER, TABLEDIFF_SOURCE_PASSWORD and their TARGET twins");
+            }
+            String value = parts[1].strip();
+            parameters.put(name, isSwitch(template, name) ? value.toLowerCase(Locale.ROOT) : value);
+        }
+        for (String side : SIDES) {
+            Database database = side.equals("Source") ? source : target;
+            parameters.put(side + " URL", literal(database.url()));
+            parameters.put(side + " User", literal(database.user()));
+            parameters.put(side + " Password", literal(database.password()));
+            if (!parameters.containsKey(side + " Driver Class")) {
+                Drivers.Choice driver = drivers.forUrl(database.url());
+                parameters.put(side + " Driver Class", driver.className());
+                parameters.putIfAbsent(side + " Driver Location", literal(driver.location()));
+            }
+        }
+        return new RunRequest(template, source, target, Map.copyOf(parameters));
+    }
+
+    public Secrets secrets() {
+        return new Secrets(List.of(source.password(), target.password()));
+    }
+
+    @Override
+    public String toString() {
+        return template.name() + " from " + source + " to " + target;
+    }
+
+    /** Escapes what Expression Language would evaluate. */
+    static String literal(String text) {
+        return EXPRESSION_START
+                .matcher(text)
+                .replaceAll(dollars -> Matcher.quoteReplacement(dollars.group(1).repeat(2) + "{"));
+    }
+
+    private static boolean isSwitch(Template template, String name) {
+        return template.defaults().getOrDefault(name, "").matches("true|false");
+    }
+}

@@ -1,0 +1,116 @@
+package io.tablediff.sandbox.run;
+
+import io.tablediff.sandbox.SandboxException;
+import io.tablediff.sandbox.Wait;
+import io.tablediff.sandbox.nifi.Bulletin;
+import io.tablediff.sandbox.nifi.Flow;
+import io.tablediff.sandbox.nifi.FlowStatus;
+import io.tablediff.sandbox.nifi.Queue;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** Follows one run from its trigger to its last file, and passes on what the flow has to say. */
+final class RunWatch {
+    private static final String WRITER = "Save results";
+    private static final Duration LOOK_INTERVAL = Duration.ofSeconds(1);
+    private static final int MOST_PROBLEMS = 20;
+    private static final int MOST_CRASHES = 3;
+
+    /** The flow's own Query Timeout and Stall Timeout end every run that it is able to work on. */
+    private static final Duration UNLIMITED = ChronoUnit.FOREVER.getDuration();
+
+    private final Flow flow;
+    private final Secrets secrets;
+    private final RunListener listener;
+    private final Set<String> told = new HashSet<>();
+    private long lastBulletin = -1;
+    private int crashes;
+
+    RunWatch(Flow flow, RunRequest request, RunListener listener) throws IOException {
+        this.flow = flow;
+        this.secrets = request.secrets();
+        this.listener = listener;
+        flow.bulletinsAfter(lastBulletin).forEach(earlier -> lastBulletin = earlier.id());
+    }
+
+    /** Triggers the generator while nothing else runs, and gives the id of the run that it started or resumed. */
+    String trigger() throws IOException {
+        Map<String, String> before = flow.services().state(Run.SERVICE);
+        flow.runOnce(Run.GENERATOR);
+        Wait.atMost(
+                UNLIMITED,
+                () -> !flow.services().state(Run.SERVICE).equals(before) || !flow.isRunningOnce(Run.GENERATOR));
+        Map<String, String> after = flow.services().state(Run.SERVICE);
+        if (after.equals(before)) {
+            tellProblems(flow.status());
+            throw new SandboxException(Run.GENERATOR + " started no run");
+        }
+        return after.getOrDefault("run", "");
+    }
+
+    /** The folder is watched closely, since that is free; NiFi is asked only now and then. */
+    void awaitFiles(String runId, Path folder) throws IOException {
+        while (!Wait.atMost(LOOK_INTERVAL, () -> Files.exists(folder.resolve(ResultFolder.SUMMARY)))) {
+            look(runId);
+        }
+        while (!Wait.atMost(LOOK_INTERVAL, this::isAllWritten)) {
+            look(runId);
+        }
+        tellProblems(flow.status());
+    }
+
+    private boolean isAllWritten() throws IOException {
+        return flow.status().queues().stream()
+                .noneMatch(queue -> queue.destination().equals(WRITER) && queue.size() > 0);
+    }
+
+    private void look(String runId) throws IOException {
+        tellBulletins();
+        if (listener.wantsProgress()) {
+            for (Queue queue : flow.status().queues("progress")) {
+                queue.peek(1).stream()
+                        .filter(attributes -> runId.equals(attributes.get("tablediff.run")))
+                        .forEach(listener::progress);
+            }
+        }
+    }
+
+    private void tellProblems(FlowStatus status) throws IOException {
+        tellBulletins();
+        for (Queue queue : status.queues("failure")) {
+            for (Map<String, String> attributes : queue.peek(MOST_PROBLEMS)) {
+                tell(attributes.getOrDefault("tablediff.error", ""));
+            }
+        }
+    }
+
+    private void tellBulletins() throws IOException {
+        for (Bulletin bulletin : flow.bulletinsAfter(lastBulletin)) {
+            lastBulletin = bulletin.id();
+            tell(bulletin.message());
+            if (bulletin.source().equals(WRITER) && bulletin.level().equals("ERROR")) {
+                throw new SandboxException("The results could not be saved: " + bulletin.message());
+            }
+            // NiFi's words for an exception that escaped a processor, which it then tries again for ever.
+            if (bulletin.message().matches("(?s)(Processing (halted|failed)|Failed to properly initialize).*")
+                    && ++crashes >= MOST_CRASHES) {
+                throw new SandboxException(bulletin.source() + " keeps failing: " + bulletin.message());
+            }
+        }
+    }
+
+    private void tell(String message) {
+        if (!message.isEmpty()
+                && told.size() < MOST_PROBLEMS
+                && told.stream().noneMatch(earlier -> earlier.contains(message))) {
+            told.add(message);
+            listener.problem(secrets.hide(message));
+        }
+    }
+}
