@@ -1,4 +1,4 @@
-/** Values, table descriptions and the user's settings. Depends on nothing else. */
+/** Values and the user's settings. Depends on nothing else. */
 @NullMarked
 package io.tablediff.model;
 

@@ -1,0 +1,23 @@
+package io.tablediff.dialect;
+
+import io.tablediff.dialect.generic.GenericDialect;
+import io.tablediff.dialect.h2.H2Dialect;
+import io.tablediff.dialect.mysql.MySqlDialect;
+import io.tablediff.dialect.postgresql.PostgreSqlDialect;
+import io.tablediff.sql.Dialect;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+
+/** The one place that knows every dialect. */
+final class Dialects {
+    private Dialects() {}
+
+    static Dialect of(DatabaseMetaData metadata) throws SQLException {
+        return switch (metadata.getDatabaseProductName()) {
+            case "PostgreSQL" -> new PostgreSqlDialect();
+            case "MySQL", "MariaDB" -> new MySqlDialect(metadata);
+            case "H2" -> new H2Dialect(metadata);
+            default -> new GenericDialect(metadata);
+        };
+    }
+}

@@ -1,0 +1,161 @@
+package io.tablediff.dialect.mysql;
+
+import com.google.common.base.CharMatcher;
+import io.tablediff.model.Side;
+import io.tablediff.sql.Access;
+import io.tablediff.sql.Catalog;
+import io.tablediff.sql.Column;
+import io.tablediff.sql.DatabaseException;
+import io.tablediff.sql.Dialect;
+import io.tablediff.sql.Digests;
+import io.tablediff.sql.Sql;
+import io.tablediff.sql.Table;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** MySQL 8 and MariaDB 10.6 or later, through either one's driver. */
+public final class MySqlDialect implements Dialect {
+    /**
+     * Strict, keeps a key of zero, allows zero dates and strips CHAR padding. The kept modes say how the driver escapes
+     * values and what the user's filter means.
+     */
+    private static final String SQL_MODE =
+            "CONCAT_WS(',', 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES'"
+                    + Stream.of("NO_BACKSLASH_ESCAPES", "ANSI_QUOTES", "PIPES_AS_CONCAT")
+                            .map(mode -> ", IF(FIND_IN_SET('" + mode + "', @@sql_mode), '" + mode + "', NULL)")
+                            .collect(Collectors.joining())
+                    + ")";
+
+    private static final CharMatcher NEEDS_HEX =
+            CharMatcher.javaIsoControl().or(CharMatcher.is('\\')).precomputed();
+
+    private final boolean mariaDb;
+    private final boolean connectorJ;
+
+    public MySqlDialect(DatabaseMetaData metadata) throws SQLException {
+        mariaDb = metadata.getDatabaseProductVersion().contains("MariaDB");
+        connectorJ = !metadata.getDriverName().contains("MariaDB");
+    }
+
+    @Override
+    public Catalog catalog() {
+        return new MySqlCatalog(mariaDb);
+    }
+
+    @Override
+    public Optional<Digests> digests() {
+        return Optional.of(new MySqlDigests());
+    }
+
+    @Override
+    public String quote(String identifier) {
+        return '`' + identifier.replace("`", "``") + '`';
+    }
+
+    @Override
+    public Settings settings(Side side, Access access) {
+        Map<String, String> variables = new LinkedHashMap<>();
+        variables.put("time_zone", "'+00:00'");
+        variables.put("sql_mode", SQL_MODE);
+        variables.put("sql_select_limit", "18446744073709551615");
+        variables.put("group_concat_max_len", MySqlDigests.joinedLimit(side));
+        if (access == Access.WRITE_LOCALLY) {
+            variables.put("sql_log_bin", "0");
+        }
+        StringJoiner change = new StringJoiner(", ", "SET ", "");
+        StringJoiner restore = new StringJoiner(", ", "SET ", "");
+        variables.forEach((name, value) -> {
+            String saved = "@tablediff_" + name;
+            change.add(saved + " = @@" + name).add(name + " = " + value);
+            restore.add(name + " = " + saved).add(saved + " = NULL");
+        });
+        return new Settings(List.of(change.toString()), List.of(), List.of(restore.toString()));
+    }
+
+    @Override
+    public int fetchSize(int rows) {
+        return connectorJ ? Integer.MIN_VALUE : rows;
+    }
+
+    @Override
+    public String indexHint(String index) {
+        return " FORCE INDEX (" + quote(index) + ")";
+    }
+
+    @Override
+    public Optional<String> random() {
+        return Optional.of("RAND()");
+    }
+
+    @Override
+    public String exactly(Column column) {
+        return column.type().exactMatch() == null ? column.quoted() : "CAST(" + column.quoted() + " AS BINARY)";
+    }
+
+    @Override
+    public int keysPerLookup() {
+        return 1_000;
+    }
+
+    @Override
+    public boolean insertsManyRows() {
+        return true;
+    }
+
+    @Override
+    public Optional<Sql> deleteOne(Table table, Sql condition) {
+        return Optional.of(Sql.of("DELETE FROM ", table.quoted(), " WHERE ", condition, " LIMIT 1"));
+    }
+
+    @Override
+    public String fromOneRow() {
+        return " FROM DUAL";
+    }
+
+    /** Hex means the same with and without NO_BACKSLASH_ESCAPES. */
+    @Override
+    public String literal(Sql.Value value) {
+        return switch (value.object()) {
+            case null -> "NULL";
+            case String text ->
+                NEEDS_HEX.matchesNoneOf(text)
+                        ? "'" + text.replace("'", "''") + "'"
+                        : "_utf8mb4 " + hex(text.getBytes(StandardCharsets.UTF_8));
+            case byte[] bytes -> hex(bytes);
+            case BigDecimal number -> number.toPlainString();
+            case Object number -> number.toString();
+        };
+    }
+
+    @Override
+    public List<String> scriptOpening() {
+        return List.of("SET NAMES utf8mb4", "SET time_zone = '+00:00', sql_mode = " + SQL_MODE, "START TRANSACTION");
+    }
+
+    @Override
+    public DatabaseException.Cause classify(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case 1205, 1213, 1020 -> DatabaseException.Cause.CONTENTION;
+            case 1040, 1053, 1927, 4031 -> DatabaseException.Cause.OUTAGE;
+            case 1062, 1216, 1217, 1451, 1452, 1586, 1761 -> DatabaseException.Cause.CONFLICT;
+            case 1290, 1836, 1969, 3024 -> DatabaseException.Cause.REFUSED;
+            // These share SQLSTATE 23000 with the conflicts: a NULL, and MariaDB's failed CHECK.
+            case 1048, 4025 -> DatabaseException.Cause.OTHER;
+            default -> DatabaseException.Cause.of(error);
+        };
+    }
+
+    private static String hex(byte[] bytes) {
+        return "X'" + HexFormat.of().formatHex(bytes) + "'";
+    }
+}

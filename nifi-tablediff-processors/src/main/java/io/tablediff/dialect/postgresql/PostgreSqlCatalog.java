@@ -1,0 +1,189 @@
+package io.tablediff.dialect.postgresql;
+
+import io.tablediff.model.TableName;
+import io.tablediff.sql.Catalog;
+import io.tablediff.sql.Column;
+import io.tablediff.sql.Database;
+import io.tablediff.sql.DatabaseException;
+import io.tablediff.sql.Dialect;
+import io.tablediff.sql.ForeignKey;
+import io.tablediff.sql.Index;
+import io.tablediff.sql.Session;
+import io.tablediff.sql.Sql;
+import io.tablediff.sql.Table;
+import java.math.BigDecimal;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads pg_catalog, which lists every column whatever the account may see of it. */
+final class PostgreSqlCatalog implements Catalog {
+    private static final String IDENTITY = """
+            SELECT (SELECT system_identifier FROM pg_control_system()) || '/' || current_database(), pg_postmaster_start_time()::text, coalesce(current_schema(), 'public')""";
+
+    private static final String TABLES = """
+            SELECT n.nspname, c.relname, c.relkind IN ('r', 'p') AND NOT c.relispartition
+            FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+            WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'""";
+
+    /** Domains are followed down to their base type. The locale columns change by release, hence to_jsonb. */
+    private static final String COLUMNS = """
+            a AS (SELECT * FROM pg_attribute WHERE attrelid = (SELECT oid FROM t) AND attnum > 0 AND NOT attisdropped),
+            base (attnum, typid, typmod, required) AS (
+                SELECT attnum, atttypid, atttypmod, attnotnull FROM a
+                UNION ALL
+                SELECT attnum, d.typbasetype, greatest(typmod, d.typtypmod), required
+                FROM base JOIN pg_type d ON d.oid = typid AND d.typtype = 'd' AND d.typname <> 'lo')
+            SELECT a.attname, format_type(a.atttypid, a.atttypmod) AS declared, y.typname, format_type(y.oid, -1) AS castname,
+                base.typmod, y.typlen, NOT base.required AS nullable, a.atthasdef, a.attgenerated <> '' AS generated,
+                a.attidentity <> '' OR coalesce(pg_get_expr(f.adbin, f.adrelid) LIKE 'nextval(%', false) AS identity,
+                coalesce(o.collisdeterministic, true) AS deterministic,
+                concat_ws(' ', current_setting('server_encoding'), CASE WHEN o.collprovider = 'd'
+                    THEN (SELECT concat_ws(' ', coalesce(j->>'datlocprovider', 'c'), coalesce(j->>'datlocale', j->>'daticulocale', j->>'datcollate'), j->>'daticurules', j->>'datcollversion')
+                          FROM pg_database b, to_jsonb(b) j WHERE b.datname = current_database())
+                    ELSE (SELECT concat_ws(' ', o.collprovider, coalesce(j->>'colllocale', j->>'colliculocale', j->>'collcollate'), j->>'collicurules', o.collversion) FROM to_jsonb(o) j) END) AS collation,
+                ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = y.oid ORDER BY enumsortorder) AS labels,
+                EXISTS (SELECT FROM pg_index i WHERE i.indrelid = a.attrelid AND i.indisunique AND a.attnum = ANY ((i.indkey::int2[])[:i.indnkeyatts - 1])) AS keyed,
+                (SELECT greatest(reltuples, 0)::bigint FROM t) AS estimate
+            FROM a JOIN base USING (attnum) JOIN pg_type y ON y.oid = base.typid AND (y.typtype <> 'd' OR y.typname = 'lo')
+            LEFT JOIN pg_collation o ON o.oid = a.attcollation
+            LEFT JOIN pg_attrdef f ON f.adrelid = a.attrelid AND f.adnum = a.attnum
+            ORDER BY a.attnum""";
+
+    /** A parent's index does not cover the tables that inherit from it, so it proves no uniqueness. */
+    private static final String INDEXES = """
+            SELECT c.relname, i.indisprimary, i.indisunique AND NOT (t.relhassubclass AND t.relkind = 'r'),
+                i.indpred IS NULL AND i.indexprs IS NULL AND m.amname = 'btree'
+                    AND NOT EXISTS (SELECT FROM pg_opclass p WHERE p.oid = ANY (i.indclass) AND NOT p.opcdefault),
+                ARRAY(SELECT a.attname::text FROM pg_attribute a WHERE a.attrelid = t.oid AND (a.attnum = ANY ((i.indkey::int2[])[:i.indnkeyatts - 1])
+                        OR i.indexprs IS NOT NULL AND a.attnum IN (SELECT refobjsubid FROM pg_depend WHERE objid = c.oid AND refobjid = t.oid))
+                      ORDER BY array_position(i.indkey::int2[], a.attnum), a.attnum),
+                (SELECT max(CASE WHEN s.n_distinct < 0 THEN -s.n_distinct * t.reltuples ELSE s.n_distinct END)::bigint
+                 FROM pg_stats s JOIN pg_attribute a ON a.attname = s.attname AND a.attrelid = t.oid AND a.attnum = i.indkey[0]
+                 WHERE NOT i.indisunique AND s.schemaname = t.nspname AND s.tablename = t.relname)
+            FROM t JOIN pg_index i ON i.indrelid = t.oid AND i.indisvalid JOIN pg_class c ON c.oid = i.indexrelid JOIN pg_am m ON m.oid = c.relam
+            ORDER BY c.relname""";
+
+    private static final String FOREIGN_KEYS = """
+            SELECT cn.nspname, c.relname, pn.nspname, p.relname, k.confdeltype IN ('c', 'n', 'd'), k.confupdtype IN ('c', 'n', 'd'),
+                ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid AND attnum = ANY (k.conkey) ORDER BY array_position(k.conkey, attnum)),
+                ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = p.oid AND attnum = ANY (k.confkey) ORDER BY array_position(k.confkey, attnum))
+            FROM t JOIN pg_constraint k ON k.contype = 'f' AND t.oid IN (k.conrelid, k.confrelid)
+            JOIN pg_class c ON c.oid = k.conrelid JOIN pg_namespace cn ON cn.oid = c.relnamespace
+            JOIN pg_class p ON p.oid = k.confrelid JOIN pg_namespace pn ON pn.oid = p.relnamespace
+            ORDER BY k.conname""";
+
+    @Override
+    public Database identify(Session session) {
+        String url = DatabaseException.withoutCredentials(session.metadata(DatabaseMetaData::getURL));
+        return session.query(
+                        Sql.of(IDENTITY),
+                        row -> new Database(
+                                row.getString(1), row.getString(1) + "/" + row.getString(2), url, row.getString(3)))
+                .getFirst();
+    }
+
+    @Override
+    public List<Listed> tables(Session session) {
+        return session.query(
+                Sql.of(TABLES),
+                row -> new Listed(new TableName(row.getString(1), row.getString(2)), row.getBoolean(3)));
+    }
+
+    @Override
+    public Table describe(Session session, TableName table) {
+        List<Map.Entry<Column, Long>> columns = session.query(
+                Sql.of("WITH RECURSIVE ", named(table), ", ", COLUMNS),
+                row -> Map.entry(column(session.dialect(), row), row.getLong("estimate")));
+        List<Index> indexes = session.query(
+                Sql.of("WITH ", named(table), INDEXES),
+                row -> new Index(
+                        row.getString(1),
+                        names(row, 5),
+                        row.getBoolean(2),
+                        row.getBoolean(3),
+                        row.getBoolean(4),
+                        row.getLong(6)));
+        return new Table(
+                table,
+                session.dialect(),
+                columns.stream().map(Map.Entry::getKey).toList(),
+                indexes,
+                columns.isEmpty() ? 0 : columns.getFirst().getValue(),
+                true);
+    }
+
+    @Override
+    public List<ForeignKey> foreignKeys(Session session, TableName table) {
+        return session.query(
+                Sql.of("WITH ", named(table), FOREIGN_KEYS),
+                row -> new ForeignKey(
+                        new TableName(row.getString(1), row.getString(2)),
+                        names(row, 7),
+                        new TableName(row.getString(3), row.getString(4)),
+                        names(row, 8),
+                        row.getBoolean(5),
+                        row.getBoolean(6)));
+    }
+
+    @Override
+    public Optional<BigDecimal> lastIdentity(Session session, Table table, Column column) {
+        Sql sql = Sql.of(
+                "SELECT coalesce(s.last_value, s.start_value - 1) FROM pg_sequences s, pg_get_serial_sequence(",
+                Sql.value(table.quoted()),
+                ", ",
+                Sql.value(column.name()),
+                ") q WHERE format('%I.%I', s.schemaname, s.sequencename) = q AND s.increment_by > 0");
+        return session.query(sql, row -> row.getBigDecimal(1)).stream().findFirst();
+    }
+
+    private static Sql named(TableName table) {
+        return Sql.of(
+                "t AS (SELECT c.oid, c.relname, n.nspname, c.relkind, c.relhassubclass, c.reltuples FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE n.nspname = ",
+                Sql.value(table.schema()),
+                "::name AND c.relname = ",
+                Sql.value(table.name()),
+                "::name) ");
+    }
+
+    private static Column column(Dialect dialect, ResultSet row) throws SQLException {
+        Set<Column.Trait> traits = EnumSet.noneOf(Column.Trait.class);
+        for (Map.Entry<String, Column.Trait> flag : Map.of(
+                        "atthasdef",
+                        Column.Trait.HAS_DEFAULT,
+                        "generated",
+                        Column.Trait.GENERATED,
+                        "identity",
+                        Column.Trait.IDENTITY)
+                .entrySet()) {
+            if (row.getBoolean(flag.getKey())) {
+                traits.add(flag.getValue());
+            }
+        }
+        PostgreSqlTypes type = new PostgreSqlTypes(
+                row.getString("declared"),
+                row.getString("typname"),
+                row.getString("castname"),
+                row.getInt("typmod"),
+                row.getInt("typlen") < 0,
+                row.getString("collation"),
+                row.getBoolean("deterministic"),
+                names(row, row.findColumn("labels")),
+                row.getBoolean("keyed"));
+        return new Column(
+                row.getString("attname"),
+                dialect.quote(row.getString("attname")),
+                type.map(),
+                row.getBoolean("nullable"),
+                traits);
+    }
+
+    private static List<String> names(ResultSet row, int column) throws SQLException {
+        return List.of((String[]) row.getArray(column).getArray());
+    }
+}

@@ -1,0 +1,158 @@
+package io.tablediff.dialect.postgresql;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
+import io.tablediff.model.Side;
+import io.tablediff.sql.Access;
+import io.tablediff.sql.Catalog;
+import io.tablediff.sql.Column;
+import io.tablediff.sql.DatabaseException;
+import io.tablediff.sql.Dialect;
+import io.tablediff.sql.Digests;
+import io.tablediff.sql.Sql;
+import io.tablediff.sql.Table;
+import java.sql.SQLException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+
+/** PostgreSQL 12 and later. */
+public final class PostgreSqlDialect implements Dialect {
+    /** What fixes the text of values. With row security off, a policy that would hide rows is an error. */
+    private static final String VALUE_SETTINGS =
+            "SET LOCAL TimeZone = 'UTC'; SET LOCAL IntervalStyle = 'iso_8601'; SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = 'hex'; SET LOCAL row_security = off";
+
+    /** Bounds from a VALUES list are unknown to the planner, which would otherwise scan the table for each range. */
+    private static final String PLANNER_SETTINGS =
+            "SET LOCAL enable_seqscan = off; SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0";
+
+    private static final CharMatcher NEEDS_ESCAPE =
+            CharMatcher.javaIsoControl().or(CharMatcher.is('\\')).precomputed();
+
+    @Override
+    public Catalog catalog() {
+        return new PostgreSqlCatalog();
+    }
+
+    @Override
+    public Optional<Digests> digests() {
+        return Optional.of(new PostgreSqlDigests());
+    }
+
+    @Override
+    public String quote(String identifier) {
+        return '"' + identifier.replace("\"", "\"\"") + '"';
+    }
+
+    @Override
+    public Settings settings(Side side, Access access) {
+        String transaction =
+                "SET TRANSACTION ISOLATION LEVEL READ COMMITTED" + (access == Access.READ ? ", READ ONLY" : "");
+        List<String> begin = List.of(String.join("; ", transaction, VALUE_SETTINGS, PLANNER_SETTINGS));
+        if (access != Access.WRITE_LOCALLY) {
+            return new Settings(List.of(), begin, List.of());
+        }
+        // Subscriptions made with origin = none skip what is written under an origin. One origin serves one session.
+        String origin = "'tablediff_' || pg_backend_pid()";
+        return new Settings(
+                List.of(
+                        "SELECT pg_replication_origin_create(" + origin + ") WHERE pg_replication_origin_oid(" + origin
+                                + ") IS NULL",
+                        "SELECT pg_replication_origin_session_setup(" + origin + ")",
+                        "COMMIT"),
+                begin,
+                List.of(
+                        "SELECT pg_replication_origin_session_reset() WHERE pg_replication_origin_session_is_setup()",
+                        "SELECT pg_replication_origin_drop(" + origin + ") WHERE pg_replication_origin_oid(" + origin
+                                + ") IS NOT NULL",
+                        "COMMIT"));
+    }
+
+    @Override
+    public Sql compareRows(List<String> columns, String operator, List<Sql> values) {
+        return Sql.of("(", Sql.join(", ", columns), ") " + operator + " (", Sql.join(", ", values), ")");
+    }
+
+    @Override
+    public Optional<String> random() {
+        return Optional.of("random()");
+    }
+
+    @Override
+    public String exactly(Column column) {
+        return column.type().exactMatch() == null ? column.quoted() : column.quoted() + "::text COLLATE \"C\"";
+    }
+
+    @Override
+    public int keysPerLookup() {
+        return 1_000;
+    }
+
+    @Override
+    public String identityOverride(Table table) {
+        return table.columns().stream().anyMatch(column -> column.is(Column.Trait.IDENTITY))
+                ? " OVERRIDING SYSTEM VALUE"
+                : "";
+    }
+
+    @Override
+    public boolean insertsManyRows() {
+        return true;
+    }
+
+    @Override
+    public Optional<Sql> deleteOne(Table table, Sql condition) {
+        return Optional.of(Sql.of(
+                "DELETE FROM ",
+                table.quoted(),
+                " WHERE (tableoid, ctid) = (SELECT tableoid, ctid FROM ",
+                table.quoted(),
+                " WHERE ",
+                condition,
+                " LIMIT 1) AND ",
+                condition));
+    }
+
+    @Override
+    public String fromOneRow() {
+        return "";
+    }
+
+    @Override
+    public String literal(Sql.Value value) {
+        return switch (value.object()) {
+            case null -> "NULL";
+            case String text -> textLiteral(text);
+            case byte[] bytes -> "decode('" + HexFormat.of().formatHex(bytes) + "', 'hex')";
+            case Object number -> number.toString();
+        };
+    }
+
+    @Override
+    public List<String> scriptOpening() {
+        return List.of("SET client_encoding = 'UTF8'", "BEGIN", VALUE_SETTINGS);
+    }
+
+    @Override
+    public DatabaseException.Cause classify(SQLException error) {
+        return switch (Strings.nullToEmpty(error.getSQLState())) {
+            case "55P03" -> DatabaseException.Cause.CONTENTION;
+            case "57P01", "57P02", "57P03", "53300", "25P03" -> DatabaseException.Cause.OUTAGE;
+            case "57014" -> DatabaseException.Cause.REFUSED;
+            default -> DatabaseException.Cause.of(error);
+        };
+    }
+
+    /** An E'' string means the same with standard_conforming_strings on and off. */
+    private static String textLiteral(String text) {
+        String doubled = text.replace("'", "''");
+        if (NEEDS_ESCAPE.matchesNoneOf(text)) {
+            return "'" + doubled + "'";
+        }
+        StringBuilder escaped = new StringBuilder("E'");
+        doubled.chars()
+                .forEach(unit -> escaped.append(
+                        unit == '\\' ? "\\\\" : unit < ' ' ? "\\x%02x".formatted(unit) : String.valueOf((char) unit)));
+        return escaped.append('\'').toString();
+    }
+}

@@ -1,0 +1,154 @@
+package io.tablediff.dialect.postgresql;
+
+import com.google.common.collect.Lists;
+import io.tablediff.model.Row;
+import io.tablediff.model.Side;
+import io.tablediff.model.ValueKind;
+import io.tablediff.sql.Digests;
+import io.tablediff.sql.KeyRange;
+import io.tablediff.sql.Scan;
+import io.tablediff.sql.Sql;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Checksums inside PostgreSQL. */
+final class PostgreSqlDigests implements Digests {
+    /** Keeps one range's joined text well below the server's limit of 1 GB a value. */
+    private static final int JOINED_BYTES = 256 << 20;
+
+    private static final int LONGEST_FIXED_FIELD = 70;
+
+    @Override
+    public String family() {
+        return "PostgreSQL";
+    }
+
+    /**
+     * Sums a 64-bit hash of each row. Every column has its own seed, and the row's last step is not linear, so that
+     * values cannot trade places unseen. Only the hash of text and of a seed are used: the typed hashes lose a
+     * number's sign, fold the halves of 64 bits together, or equate a month with 30 days.
+     */
+    @Override
+    public Optional<Sql> own(Request request, long salt) {
+        SplittableRandom seeds = new SplittableRandom(salt);
+        List<String> hashes = new ArrayList<>();
+        for (Field field : request.fields()) {
+            String seed = seed(seeds);
+            String hash = field.integers()
+                    ? "hashint4extended(" + hashes.size() + ", "
+                            + field.column().quoted() + " # " + seed + ")"
+                    : "hashtextextended(" + field.text() + " COLLATE \"C\", " + seed + ")";
+            hashes.add(field.nullable() ? "coalesce(" + hash + ", " + seed(seeds) + ")" : hash);
+        }
+        String row = "hashint4extended(0, " + xor(hashes) + ")";
+        return Optional.of(
+                forEachRange(request, from -> Sql.of("SELECT count(*), coalesce(sum(" + row + "), 0)::text", from)));
+    }
+
+    @Override
+    public Sql shared(Request request, Side side) {
+        List<String> parts = new ArrayList<>();
+        int longestRow = 0;
+        for (Field field : request.fields()) {
+            longestRow += field.free() ? Field.LONGEST_INLINE : LONGEST_FIXED_FIELD;
+            String text = field.text();
+            String length = "octet_length(" + text + ")";
+            String digest = sha256(text);
+            if (field.large() && field.column().type().kind() != ValueKind.TEXT) {
+                parts.add(digest);
+            } else if (field.free()) {
+                parts.add(length);
+                parts.add(
+                        field.large()
+                                ? "CASE WHEN " + length + " > " + Field.LONGEST_INLINE + " THEN " + digest + " ELSE "
+                                        + text + " END COLLATE \"C\""
+                                : text + " COLLATE \"C\"");
+            } else {
+                parts.add(text);
+            }
+        }
+        // A function takes at most 100 arguments.
+        String row = Lists.partition(parts, 50).stream()
+                .map(group -> "concat(" + String.join(", ',', ", group) + ")")
+                .collect(Collectors.joining(" || ',' || "));
+        int mostRows = JOINED_BYTES / longestRow;
+        String digest =
+                "CASE WHEN count(*) < " + mostRows + " THEN coalesce(" + sha256("string_agg(line, ';')") + ", '') END";
+        return forEachRange(
+                request,
+                from -> Sql.of(
+                        "SELECT count(*), " + digest + " FROM (SELECT " + row + " AS line",
+                        from,
+                        request.scan().orderBy(request.order()),
+                        " LIMIT " + mostRows + ") lines"));
+    }
+
+    /** Ranges of one shape share a plan: {@code FROM (VALUES (0, ?, ?), ...) bounds, LATERAL (SELECT ...)}. */
+    private static Sql forEachRange(Request request, UnaryOperator<Sql> aggregate) {
+        Scan scan = request.scan();
+        Map<List<Object>, List<Integer>> byShape = new LinkedHashMap<>();
+        for (int i = 0; i < request.ranges().size(); i++) {
+            KeyRange range = request.ranges().get(i);
+            byShape.computeIfAbsent(
+                            List.of(range.after() == null, range.upTo() == null, range.sharedPrefix()),
+                            shape -> new ArrayList<>())
+                    .add(i);
+        }
+        List<Sql> branches = new ArrayList<>();
+        for (List<Integer> positions : byShape.values()) {
+            List<Sql> rows = new ArrayList<>();
+            for (int position : positions) {
+                KeyRange range = request.ranges().get(position);
+                rows.add(Sql.of(
+                        "(",
+                        Sql.join(
+                                ", ",
+                                Stream.of(List.of(Sql.of(position)), scan.bind(range.after()), scan.bind(range.upTo()))
+                                        .flatMap(List::stream)
+                                        .toList()),
+                        ")"));
+            }
+            KeyRange shape = request.ranges().get(positions.getFirst());
+            List<Sql> after = boundColumns(shape.after(), 2);
+            Sql from = scan.from(shape, after, boundColumns(shape.upTo(), 2 + after.size()));
+            branches.add(Sql.of(
+                    "SELECT tablediff_bounds.column1, part.* FROM (VALUES ",
+                    Sql.join(", ", rows),
+                    ") tablediff_bounds, LATERAL (",
+                    aggregate.apply(from),
+                    ") part"));
+        }
+        return Sql.join(" UNION ALL ", branches);
+    }
+
+    private static List<Sql> boundColumns(@Nullable Row bound, int first) {
+        return IntStream.range(0, bound == null ? 0 : bound.size())
+                .mapToObj(i -> Sql.of("tablediff_bounds.column" + (first + i)))
+                .toList();
+    }
+
+    /** As a balanced tree, since a chain of 1,600 columns would overflow the parser's stack. */
+    private static String xor(List<String> hashes) {
+        int half = hashes.size() / 2;
+        return half == 0
+                ? hashes.getFirst()
+                : "(" + xor(hashes.subList(0, half)) + " # " + xor(hashes.subList(half, hashes.size())) + ")";
+    }
+
+    private static String seed(SplittableRandom seeds) {
+        return "'" + seeds.nextLong() + "'::int8";
+    }
+
+    private static String sha256(String text) {
+        return "encode(sha256(convert_to(" + text + ", 'UTF8')), 'hex')";
+    }
+}

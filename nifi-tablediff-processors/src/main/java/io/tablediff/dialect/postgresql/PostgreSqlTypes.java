@@ -1,0 +1,257 @@
+package io.tablediff.dialect.postgresql;
+
+import com.google.common.base.Strings;
+import io.tablediff.model.Json;
+import io.tablediff.model.Numbers;
+import io.tablediff.model.Times;
+import io.tablediff.model.ValueKind;
+import io.tablediff.sql.ColumnType;
+import io.tablediff.sql.Sql;
+import java.math.BigDecimal;
+import java.sql.Types;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Maps one column's catalog entry to its type. Values travel as the server's text, since the driver's own conversions
+ * depend on the JVM's zone and on whether a statement has been prepared yet.
+ *
+ * @param name the base type, below any domains
+ * @param cast its name without length or precision, which would round or cut silently
+ * @param labels an enum's labels in order
+ * @param keyed whether a unique index holds the column, which proves that it has an equality operator
+ */
+record PostgreSqlTypes(
+        String declared,
+        String name,
+        String cast,
+        int modifier,
+        boolean varying,
+        String collation,
+        boolean deterministic,
+        List<String> labels,
+        boolean keyed) {
+    private static final int HEADER = 4;
+    private static final int LONGEST_SMALL_TEXT = 4_096;
+    private static final Pattern DECIMAL = Pattern.compile("\\d+\\.\\d+");
+    private static final Pattern ERA = Pattern.compile("([-+]?\\d+)(-.*?)( BC)?");
+
+    ColumnType map() {
+        return builder().build();
+    }
+
+    private ColumnType.Builder builder() {
+        return switch (name) {
+            case "int2" -> integer(Short.SIZE);
+            case "int4" -> integer(Integer.SIZE);
+            case "int8" -> integer(Long.SIZE);
+            case "numeric" -> numeric();
+            case "money" ->
+                asText(ValueKind.NUMBER)
+                        .select(column -> column + "::numeric::text")
+                        .printer((column, peer) -> column + "::numeric::text")
+                        .bind(value -> Sql.of("CAST(CAST(", Sql.value(value, Types.VARCHAR), " AS numeric) AS money)"));
+            case "float4" -> floating(ValueKind.FLOAT, text -> Numbers.ofFloat(Float.parseFloat(text)));
+            case "float8" -> floating(ValueKind.DOUBLE, text -> Numbers.ofDouble(Double.parseDouble(text)));
+            case "bool" ->
+                asText(ValueKind.BOOLEAN).scale(0).order("boolean").printer((column, peer) -> column + "::int::text");
+            case "bit" -> modifier < 0 ? other() : asText(ValueKind.BITS).length(modifier);
+            case "text", "varchar", "bpchar", "name", "citext" -> text();
+            case "bytea" -> binary(column -> column).order("bytes").bind(Types.BINARY, HexFormat.of()::parseHex);
+            case "lo" -> largeObject();
+            case "uuid" ->
+                asText(ValueKind.UUID)
+                        .order("bytes")
+                        .printer((column, peer) -> peer.type().kind() == ValueKind.BINARY
+                                ? "replace(" + column + "::text, '-', '')"
+                                : column + "::text");
+            case "json" -> matchedAsText(ValueKind.JSON);
+            case "jsonb" -> asText(ValueKind.JSON).size(PostgreSqlTypes::textSize);
+            case "date" -> dated(ValueKind.DATE).order("date");
+            case "time" ->
+                asText(ValueKind.TIME)
+                        .scale(precision())
+                        .order("time(" + precision() + ")")
+                        .accepts(value -> value.equals("24:00:00") || value.matches("([01]\\d|2[0-3]):.*"));
+            case "timestamp" -> timestamp(ValueKind.TIMESTAMP);
+            case "timestamptz" -> timestamp(ValueKind.INSTANT);
+            case "inet" ->
+                other().select(column -> "abbrev(" + column + ")")
+                        .printer((column, peer) -> "abbrev(" + column + ")")
+                        .order("inet")
+                        .exactMatch(
+                                keyed ? null : (column, value) -> Sql.of("abbrev(", column, ") = ", Sql.value(value)));
+            case "_numeric", "numrange", "nummultirange" -> numberList();
+            default ->
+                labels.isEmpty()
+                        ? other()
+                        : asText(ValueKind.TEXT)
+                                .order("enum " + Json.fingerprint(labels))
+                                .accepts(Set.copyOf(labels)::contains);
+        };
+    }
+
+    private ColumnType.Builder asText(ValueKind kind) {
+        return ColumnType.of(declared, kind)
+                .select(column -> column + "::text")
+                .printer((column, peer) -> column + "::text")
+                .bind(this::cast);
+    }
+
+    private ColumnType.Builder matchedAsText(ValueKind kind) {
+        ColumnType.Builder type =
+                asText(kind).exactMatch(PostgreSqlTypes::sameText).size(varying ? PostgreSqlTypes::textSize : null);
+        return keyed ? type : type.unsearchable();
+    }
+
+    private ColumnType.Builder other() {
+        return matchedAsText(ValueKind.OTHER);
+    }
+
+    private ColumnType.Builder integer(int bits) {
+        return ColumnType.of(declared, ValueKind.NUMBER)
+                .integer(bits, true)
+                .bind(Types.BIGINT, value -> new BigDecimal(value).longValueExact())
+                .printer((column, peer) -> padded(column, peer.padding(0)));
+    }
+
+    private ColumnType.Builder numeric() {
+        if (modifier < 0) {
+            return asText(ValueKind.NUMBER).order("number").printer((column, peer) -> {
+                String rounded = "round(" + column + ", " + peer.type().scale() + ")";
+                return peer.type().scale() == null
+                        ? column + "::text"
+                        : "CASE WHEN " + column + " = " + rounded + " THEN " + rounded + " ELSE " + column
+                                + " END::text";
+            });
+        }
+        // The scale is a signed 11-bit number.
+        int scale = (((modifier - HEADER) & 0x7ff) ^ 0x400) - 0x400;
+        int shown = Math.max(0, scale);
+        return asText(ValueKind.NUMBER)
+                .decimal(((modifier - HEADER) >> 16) - scale + shown, shown)
+                .accepts(value -> !value.endsWith("Infinity"))
+                .printer((column, peer) -> padded(column, peer.padding(shown)));
+    }
+
+    /** Holds numbers, which are equal whatever their scale. */
+    private ColumnType.Builder numberList() {
+        return asText(ValueKind.OTHER)
+                .size(PostgreSqlTypes::textSize)
+                .reader(ColumnType.Reader.text(
+                        text -> DECIMAL.matcher(text).replaceAll(number -> Numbers.trimFraction(number.group()))));
+    }
+
+    private ColumnType.Builder floating(ValueKind kind, UnaryOperator<String> respell) {
+        return asText(kind)
+                .reader(ColumnType.Reader.text(respell))
+                .printer((column, peer) -> column + "::float8::text");
+    }
+
+    private ColumnType.Builder text() {
+        boolean small = modifier >= 0 && modifier - HEADER <= LONGEST_SMALL_TEXT;
+        boolean byCodePoint =
+                collation.matches("UTF8 [cb] (C|POSIX)( .*)?") && (name.equals("text") || name.equals("varchar"));
+        return asText(ValueKind.TEXT)
+                .length(modifier < 0 ? ColumnType.UNBOUNDED : modifier - HEADER)
+                .order(byCodePoint ? "code points" : (name.equals("varchar") ? "text" : name) + " " + collation)
+                .accepts(value -> value.indexOf('\0') < 0 && !(name.equals("bpchar") && value.endsWith(" ")))
+                .exactMatch(deterministic && !name.equals("citext") ? null : PostgreSqlTypes::sameText)
+                .size(small ? null : PostgreSqlTypes::textSize);
+    }
+
+    private ColumnType.Builder binary(UnaryOperator<String> bytes) {
+        return ColumnType.of(declared, ValueKind.BINARY)
+                .select(bytes)
+                .reader(ColumnType.Reader.hex())
+                .size(column -> "octet_length(" + bytes.apply(column) + ")")
+                .printer((column, peer) -> "encode(" + bytes.apply(column) + ", 'hex')");
+    }
+
+    /** The column holds an object's number, but what counts is its content. */
+    private ColumnType.Builder largeObject() {
+        Function<@Nullable String, Sql> content =
+                value -> Sql.value(value == null ? null : HexFormat.of().parseHex(value), Types.BINARY);
+        return binary(column -> "lo_get(" + column + ")")
+                .bind(value -> Sql.of("lo_from_bytea(0, ", content.apply(value), ")"))
+                .unsearchable()
+                .exactMatch((column, value) -> Sql.of("lo_get(", column, ") = ", content.apply(value)));
+    }
+
+    private ColumnType.Builder dated(ValueKind kind) {
+        return asText(kind)
+                .reader(ColumnType.Reader.text(PostgreSqlTypes::toIso))
+                .bind(value -> cast(value == null ? null : fromIso(value)))
+                .accepts(value -> value.endsWith("infinity")
+                        || Times.parse(kind == ValueKind.DATE ? value + "T00:00" : value)
+                                .isPresent());
+    }
+
+    private ColumnType.Builder timestamp(ValueKind kind) {
+        return dated(kind)
+                .scale(precision())
+                .order(kind + "(" + precision() + ")")
+                .printer((column, peer) -> {
+                    Times.Rounding rounding = peer.rounding();
+                    String local = kind == ValueKind.INSTANT ? column + "::timestamp" : column;
+                    if (rounding == null) {
+                        return local + "::text";
+                    }
+                    // A cast to timestamp(p) rounds halves away from the year 2000, not up. Infinity has no
+                    // microseconds.
+                    String raised = "(" + local + " + interval '" + rounding.addedMicros() + " us')";
+                    return "coalesce(" + raised + " - date_part('microseconds', " + raised + ")::int % "
+                            + rounding.unitMicros() + " * interval '1 us', " + local + ")::text";
+                });
+    }
+
+    private int precision() {
+        return modifier < 0 ? 6 : modifier;
+    }
+
+    private Sql cast(@Nullable String value) {
+        return Sql.of("CAST(", Sql.value(value, Types.VARCHAR), " AS " + cast + ")");
+    }
+
+    private static String padded(String column, String zeros) {
+        return zeros.isEmpty() ? column + "::text" : "(" + column + "::text || '" + zeros + "')";
+    }
+
+    private static String textSize(String column) {
+        return "octet_length(" + column + "::text)";
+    }
+
+    private static Sql sameText(String column, String value) {
+        return Sql.of(column, "::text COLLATE \"C\" = ", Sql.value(value));
+    }
+
+    /** {@code 0044-03-15 12:00:00+00 BC} is {@code -0043-03-15T12:00:00Z}. */
+    private static String toIso(String text) {
+        String iso = text;
+        if (text.endsWith("C") || text.indexOf('-') > 4) {
+            Matcher era = ERA.matcher(text);
+            com.google.common.base.Verify.verify(era.matches());
+            int year = era.group(3) == null ? Integer.parseInt(era.group(1)) : 1 - Integer.parseInt(era.group(1));
+            iso = (year < 0 ? "-" : year > 9999 ? "+" : "")
+                    + Strings.padStart(Integer.toString(Math.abs(year)), 4, '0')
+                    + era.group(2);
+        }
+        return iso.replace(' ', 'T').replace("+00", "Z");
+    }
+
+    private static String fromIso(String iso) {
+        if (iso.endsWith("infinity")) {
+            return iso;
+        }
+        int yearEnd = iso.indexOf('-', 1);
+        int year = Integer.parseInt(iso, 0, yearEnd, 10);
+        String rest = iso.substring(yearEnd).replace('T', ' ').replace("Z", "+00");
+        return Strings.padStart(Integer.toString(year > 0 ? year : 1 - year), 4, '0') + rest + (year > 0 ? "" : " BC");
+    }
+}

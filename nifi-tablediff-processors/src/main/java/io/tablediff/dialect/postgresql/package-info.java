@@ -1,0 +1,5 @@
+/** PostgreSQL. */
+@NullMarked
+package io.tablediff.dialect.postgresql;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,34 @@
+package io.tablediff.model;
+
+import java.util.List;
+
+/**
+ * What a run compares, as the user typed it; an empty text is unset. Every chunk carries it, so that any node can take any chunk.
+ *
+ * @param maxDifferences the run stops after this many; zero for no limit
+ */
+public record Comparison(
+        String tables,
+        String keyColumns,
+        String excludedColumns,
+        String columnMapping,
+        String rowFilter,
+        String targetRowFilter,
+        String partitionConditions,
+        Equality equality,
+        int chunkSize,
+        long maxDifferences) {
+
+    /** Changes when the answer could, and not with settings that only steer the work. */
+    public String fingerprint() {
+        return Json.fingerprint(List.of(
+                tables,
+                keyColumns,
+                excludedColumns,
+                columnMapping,
+                rowFilter,
+                targetRowFilter,
+                partitionConditions,
+                equality));
+    }
+}

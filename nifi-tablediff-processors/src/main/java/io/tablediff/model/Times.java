@@ -1,0 +1,86 @@
+package io.tablediff.model;
+
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Optional;
+
+/** Spells dates and times in ISO 8601. What no calendar holds, such as infinity or a zero date, passes unchanged. */
+public final class Times {
+    private static final int NANO_DIGITS = 9;
+
+    private Times() {}
+
+    /** From SQL's {@code 2030-01-31 23:59:00.500}. */
+    public static String fromSql(String timestamp) {
+        return Numbers.trimFraction(timestamp).replace(' ', 'T');
+    }
+
+    /** To SQL's spelling, without the zone letter. */
+    public static String toSql(String timestamp) {
+        return withoutZone(timestamp).replace('T', ' ');
+    }
+
+    public static String of(LocalTime time) {
+        return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+    }
+
+    public static String of(LocalDateTime timestamp) {
+        return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(timestamp);
+    }
+
+    public static String of(Instant instant) {
+        return of(LocalDateTime.ofInstant(instant, ZoneOffset.UTC)) + "Z";
+    }
+
+    public static String withoutZone(String timestamp) {
+        return timestamp.endsWith("Z") ? timestamp.substring(0, timestamp.length() - 1) : timestamp;
+    }
+
+    public static Optional<LocalDateTime> parse(String timestamp) {
+        try {
+            return Optional.of(LocalDateTime.parse(withoutZone(timestamp)));
+        } catch (DateTimeParseException notOnTheCalendar) {
+            return Optional.empty();
+        }
+    }
+
+    public static String toLocal(String instant, ZoneId zone) {
+        return parse(instant)
+                .map(utc -> of(LocalDateTime.ofInstant(utc.toInstant(ZoneOffset.UTC), zone)))
+                .orElse(withoutZone(instant));
+    }
+
+    public static String toInstant(String local, ZoneId zone) {
+        return parse(local).map(time -> of(time.atZone(zone).toInstant())).orElse(local);
+    }
+
+    public static String round(String timestamp, Rounding rounding) {
+        long unit = BigInteger.TEN.pow(NANO_DIGITS - rounding.digits()).longValueExact();
+        return parse(timestamp)
+                .map(time -> rounding.truncates() ? time : time.plusNanos(unit / 2))
+                .map(time -> of(time.minusNanos(time.getNano() % unit)) + (timestamp.endsWith("Z") ? "Z" : ""))
+                .orElse(timestamp);
+    }
+
+    public static int fractionDigits(String time) {
+        int point = time.indexOf('.');
+        return point < 0 ? 0 : withoutZone(time).length() - point - 1;
+    }
+
+    /** How a timestamp is brought to a coarser precision: half up, unless it is truncated. */
+    public record Rounding(int digits, boolean truncates) {
+        public long unitMicros() {
+            return BigInteger.TEN.pow(6 - digits).longValueExact();
+        }
+
+        public long addedMicros() {
+            return truncates ? 0 : unitMicros() / 2;
+        }
+    }
+}

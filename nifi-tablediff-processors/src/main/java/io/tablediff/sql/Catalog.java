@@ -1,0 +1,28 @@
+package io.tablediff.sql;
+
+import io.tablediff.model.TableName;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+
+/** What one engine can tell about itself. Needs no right beyond reading the tables. */
+public interface Catalog {
+    Database identify(Session session);
+
+    /** All tables and views outside the system's own schemas. */
+    List<Listed> tables(Session session);
+
+    /** The table has no columns if it does not exist. */
+    Table describe(Session session, TableName table);
+
+    /** The keys in which the table is the child or the parent. */
+    List<ForeignKey> foreignKeys(Session session, TableName table);
+
+    /** The last value handed out for an identity column, on engines where an insert does not move the counter on. */
+    default Optional<BigDecimal> lastIdentity(Session session, Table table, Column column) {
+        return Optional.empty();
+    }
+
+    /** Views and partitions are not base tables. Patterns leave them out, since their rows belong to other tables. */
+    record Listed(TableName name, boolean base) {}
+}

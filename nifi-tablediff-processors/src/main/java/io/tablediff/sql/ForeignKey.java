@@ -1,0 +1,18 @@
+package io.tablediff.sql;
+
+import io.tablediff.model.TableName;
+import java.util.List;
+
+/**
+ * A reference from a child table to a parent, which may be the same table.
+ *
+ * @param cascadesDelete whether deleting a parent row deletes or changes its children
+ * @param cascadesUpdate whether changing the referenced columns changes the children
+ */
+public record ForeignKey(
+        TableName child,
+        List<String> childColumns,
+        TableName parent,
+        List<String> parentColumns,
+        boolean cascadesDelete,
+        boolean cascadesUpdate) {}

@@ -1,0 +1,67 @@
+package io.tablediff.sql;
+
+import io.tablediff.model.Row;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One side of a table, read by ranges over an index.
+ *
+ * @param rangeColumns empty where no index serves, and then the only range is the whole table
+ * @param condition the user's filter, or empty
+ */
+public record Scan(Table table, @Nullable String index, List<Column> rangeColumns, Sql condition) {
+    public Sql from(KeyRange range) {
+        return from(range, bind(range.after()), bind(range.upTo()));
+    }
+
+    /** The FROM and WHERE clauses for a range of this shape, with the given expressions for its bounds. */
+    public Sql from(KeyRange shape, List<Sql> after, List<Sql> upTo) {
+        int shared = shape.sharedPrefix();
+        List<String> columns = rangeColumns.stream().map(Column::quoted).toList();
+        List<Sql> conditions = new ArrayList<>();
+        // PostgreSQL ends a row comparison's scan by its first column only, so equal leading columns are spelled out.
+        for (int i = 0; i < shared; i++) {
+            conditions.add(Sql.of(columns.get(i), " = ", after.get(i)));
+        }
+        List<String> rest = columns.subList(shared, columns.size());
+        if (!after.isEmpty()) {
+            conditions.add(table.dialect().compareRows(rest, ">", after.subList(shared, after.size())));
+        }
+        if (!upTo.isEmpty()) {
+            Sql below = table.dialect().compareRows(rest, "<=", upTo.subList(shared, upTo.size()));
+            boolean withNulls = after.isEmpty() && rangeColumns.getFirst().nullable();
+            conditions.add(withNulls ? Sql.of("(", below, " OR ", columns.getFirst(), " IS NULL)") : below);
+        }
+        conditions.add(condition);
+        return Sql.of(
+                " FROM ",
+                table.quoted(),
+                index == null ? "" : table.dialect().indexHint(index),
+                Sql.where(Sql.and(conditions)));
+    }
+
+    public List<Sql> bind(@Nullable Row bound) {
+        return bound == null
+                ? List.of()
+                : IntStream.range(0, bound.size())
+                        .mapToObj(i -> rangeColumns.get(i).bind(bound.get(i)))
+                        .toList();
+    }
+
+    public Scan where(Sql replacement) {
+        return new Scan(table, index, rangeColumns, replacement);
+    }
+
+    /** Qualified, because a bare name in ORDER BY would mean the selected text and not the indexed column. */
+    public String orderBy(List<Column> columns) {
+        return columns.isEmpty()
+                ? ""
+                : columns.stream()
+                        .map(column -> table.quoted() + "." + column.quoted())
+                        .collect(Collectors.joining(", ", " ORDER BY ", ""));
+    }
+}

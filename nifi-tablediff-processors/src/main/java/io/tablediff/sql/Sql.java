@@ -1,0 +1,89 @@
+package io.tablediff.sql;
+
+import java.sql.Types;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** SQL text together with its values, so that the two cannot fall out of step. */
+public final class Sql {
+    public static final Sql EMPTY = of();
+
+    /** Each is a String of SQL, a Value or a nested Sql. */
+    private final Object[] pieces;
+
+    /** A bound value; the type tells a driver which kind of NULL is meant. */
+    public record Value(@Nullable Object object, int jdbcType) {}
+
+    private Sql(Object[] pieces) {
+        this.pieces = pieces;
+    }
+
+    /** Joins SQL text and other fragments. A user's value never goes here, but through {@link #value}. */
+    public static Sql of(Object... pieces) {
+        return new Sql(pieces);
+    }
+
+    public static Sql value(@Nullable Object object, int jdbcType) {
+        return of(new Value(object, jdbcType));
+    }
+
+    public static Sql value(String text) {
+        return value(text, Types.VARCHAR);
+    }
+
+    public static Sql join(String separator, List<?> fragments) {
+        Object[] pieces = new Object[Math.max(0, 2 * fragments.size() - 1)];
+        for (int i = 0; i < pieces.length; i++) {
+            pieces[i] = i % 2 == 0 ? fragments.get(i / 2) : separator;
+        }
+        return new Sql(pieces);
+    }
+
+    /** A WHERE clause of all conditions that are not empty, or nothing. */
+    public static Sql where(Sql... conditions) {
+        Sql all = and(Arrays.asList(conditions));
+        return all.isEmpty() ? EMPTY : of(" WHERE ", all);
+    }
+
+    public static Sql and(List<Sql> conditions) {
+        return join(
+                " AND ",
+                conditions.stream().filter(condition -> !condition.isEmpty()).toList());
+    }
+
+    public boolean isEmpty() {
+        return pieces.length == 0;
+    }
+
+    /** The text with each value replaced, by a question mark or by a literal. */
+    public String render(Function<Value, String> replacement) {
+        StringBuilder text = new StringBuilder();
+        render(text, replacement);
+        return text.toString();
+    }
+
+    /** The text for a prepared statement. Adds its values to the list. */
+    public String text(List<Value> values) {
+        return render(value -> {
+            values.add(value);
+            return "?";
+        });
+    }
+
+    private void render(StringBuilder text, Function<Value, String> replacement) {
+        for (Object piece : pieces) {
+            if (piece instanceof Sql nested) {
+                nested.render(text, replacement);
+            } else {
+                text.append(piece instanceof Value value ? replacement.apply(value) : piece);
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return render(value -> "?");
+    }
+}
