@@ -35,6 +35,11 @@
             <version>${project.version}</version>
             <scope>test</scope>
         </dependency>
+        <dependency>
+            <groupId>org.xerial</groupId>
+            <artifactId>sqlite-jdbc</artifactId>
+            <scope>test</scope>
+        </dependency>
         <!-- These two only order the build: NiFi loads their files, and nothing of them is on this class path. -->
         <dependency>
             <groupId>io.tablediff</groupId>
@@ -87,8 +92,9 @@
             <plugin>
                 <artifactId>maven-failsafe-plugin</artifactId>
                 <configuration>
+                    <argLine>--enable-native-access=ALL-UNNAMED</argLine>
                     <systemPropertyVariables>
-                        <tablediff.checkout>${project.parent.basedir}</tablediff.checkout>
+                        <tablediff.checkout>${project.basedir}/..</tablediff.checkout>
                     </systemPropertyVariables>
                 </configuration>
                 <executions>

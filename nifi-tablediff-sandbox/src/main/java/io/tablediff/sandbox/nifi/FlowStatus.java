@@ -1,7 +1,10 @@
 package io.tablediff.sandbox.nifi;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** A flow's threads and queues at one moment. */
 public record FlowStatus(NiFiClient client, JsonNode snapshot) {
@@ -10,10 +13,6 @@ public record FlowStatus(NiFiClient client, JsonNode snapshot) {
         return snapshot.findValues("processorStatusSnapshot").stream()
                 .noneMatch(processor -> processor.path("runStatus").asText().equals("Running")
                         || processor.path("activeThreadCount").asInt() > 0);
-    }
-
-    public int queuedCount() {
-        return snapshot.path("flowFilesQueued").asInt();
     }
 
     public List<Queue> queues() {
@@ -32,5 +31,14 @@ public record FlowStatus(NiFiClient client, JsonNode snapshot) {
         return queues().stream()
                 .filter(queue -> queue.name().equals(relationship))
                 .toList();
+    }
+
+    /** The attributes of the first FlowFiles in each of a relationship's queues. */
+    public List<Map<String, String>> peek(String relationship, int limit) throws IOException {
+        List<Map<String, String>> flowFiles = new ArrayList<>();
+        for (Queue queue : queues(relationship)) {
+            flowFiles.addAll(queue.peek(limit));
+        }
+        return flowFiles;
     }
 }

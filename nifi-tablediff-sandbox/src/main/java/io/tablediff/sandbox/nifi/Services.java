@@ -90,7 +90,7 @@ public final class Services {
             List<Component> fresh = refresh(services);
             for (Bulletin bulletin : bulletins(fresh)) {
                 if (bulletin.message().contains("@OnEnabled") && !earlier.contains(bulletin)) {
-                    // Left alone, NiFi would try again every 30 seconds.
+                    // Left alone, NiFi would try again and again.
                     request(fresh, "DISABLED");
                     throw new SandboxException(bulletin.source() + " cannot be enabled: " + bulletin.message());
                 }

@@ -1,14 +1,15 @@
 package io.tablediff.sandbox.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.tablediff.sandbox.SandboxException;
 import io.tablediff.sandbox.nifi.Template;
 import java.io.IOException;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * What to run, checked as far as is possible without a NiFi.
@@ -16,7 +17,6 @@ import java.util.regex.Pattern;
  * @param parameters the template's parameters that do not keep their default
  */
 public record RunRequest(Template template, Database source, Database target, Map<String, String> parameters) {
-    private static final Pattern EXPRESSION_START = Pattern.compile("(\\$+)\\{");
     private static final List<String> SIDES = List.of("Source", "Target");
 
     /** Each setting is Name=value, where the name is one of the template's parameters. */
@@ -60,11 +60,12 @@ public record RunRequest(Template template, Database source, Database target, Ma
         return template.name() + " from " + source + " to " + target;
     }
 
-    /** Escapes what Expression Language would evaluate. */
+    /** Keeps Expression Language from acting on a text. Its own escapes depend on what surrounds them; this does not. */
     static String literal(String text) {
-        return EXPRESSION_START
-                .matcher(text)
-                .replaceAll(dollars -> Matcher.quoteReplacement(dollars.group(1).repeat(2) + "{"));
+        if (!text.contains("${") && !text.contains("#{")) {
+            return text;
+        }
+        return "${literal('" + Base64.getEncoder().encodeToString(text.getBytes(UTF_8)) + "'):base64Decode()}";
     }
 
     private static boolean isSwitch(Template template, String name) {

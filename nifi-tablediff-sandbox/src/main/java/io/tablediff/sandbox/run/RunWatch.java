@@ -5,7 +5,6 @@ import io.tablediff.sandbox.Wait;
 import io.tablediff.sandbox.nifi.Bulletin;
 import io.tablediff.sandbox.nifi.Flow;
 import io.tablediff.sandbox.nifi.FlowStatus;
-import io.tablediff.sandbox.nifi.Queue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +19,7 @@ final class RunWatch {
     private static final String WRITER = "Save results";
     private static final Duration LOOK_INTERVAL = Duration.ofSeconds(1);
     private static final int MOST_PROBLEMS = 20;
-    private static final int MOST_CRASHES = 3;
+    private static final int MOST_CRASHES = 10;
 
     /** The flow's own Query Timeout and Stall Timeout end every run that it is able to work on. */
     private static final Duration UNLIMITED = ChronoUnit.FOREVER.getDuration();
@@ -73,20 +72,16 @@ final class RunWatch {
     private void look(String runId) throws IOException {
         tellBulletins();
         if (listener.wantsProgress()) {
-            for (Queue queue : flow.status().queues("progress")) {
-                queue.peek(1).stream()
-                        .filter(attributes -> runId.equals(attributes.get("tablediff.run")))
-                        .forEach(listener::progress);
-            }
+            flow.status().peek("progress", 1).stream()
+                    .filter(attributes -> runId.equals(attributes.get("tablediff.run")))
+                    .forEach(listener::progress);
         }
     }
 
     private void tellProblems(FlowStatus status) throws IOException {
         tellBulletins();
-        for (Queue queue : status.queues("failure")) {
-            for (Map<String, String> attributes : queue.peek(MOST_PROBLEMS)) {
-                tell(attributes.getOrDefault("tablediff.error", ""));
-            }
+        for (Map<String, String> attributes : status.peek("failure", MOST_PROBLEMS)) {
+            tell(attributes.getOrDefault("tablediff.error", ""));
         }
     }
 
