@@ -33,7 +33,7 @@ public final class Row {
 
     @JsonValue
     public List<@Nullable String> values() {
-        return Collections.unmodifiableList(Arrays.asList(values));
+        return Collections.<@Nullable String>unmodifiableList(Arrays.<@Nullable String>asList(values));
     }
 
     public Row with(int position, @Nullable String value) {

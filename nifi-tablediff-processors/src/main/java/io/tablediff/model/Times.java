@@ -1,5 +1,6 @@
 package io.tablediff.model;
 
+import com.google.common.base.Strings;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -8,17 +9,35 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoField;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Spells dates and times in ISO 8601. What no calendar holds, such as infinity or a zero date, passes unchanged. */
 public final class Times {
     private static final int NANO_DIGITS = 9;
+    private static final Pattern ERA = Pattern.compile("([-+]?\\d+)(-.*?)( BC)?");
 
     private Times() {}
 
     /** From SQL's {@code 2030-01-31 23:59:00.500}. */
     public static String fromSql(String timestamp) {
         return Numbers.trimFraction(timestamp).replace(' ', 'T');
+    }
+
+    /** {@code 0044-03-15 12:00:00+00 BC} is {@code -0043-03-15T12:00:00Z}. */
+    public static String fromEra(String text) {
+        String iso = text;
+        if (text.endsWith("C") || text.indexOf('-') > 4) {
+            Matcher era = ERA.matcher(text);
+            com.google.common.base.Verify.verify(era.matches());
+            int year = era.group(3) == null ? Integer.parseInt(era.group(1)) : 1 - Integer.parseInt(era.group(1));
+            iso = (year < 0 ? "-" : year > 9999 ? "+" : "")
+                    + Strings.padStart(Integer.toString(Math.abs(year)), 4, '0')
+                    + era.group(2);
+        }
+        return (iso.endsWith("+00") ? iso.substring(0, iso.length() - 3) + "Z" : iso).replace(' ', 'T');
     }
 
     /** To SQL's spelling, without the zone letter. */
@@ -64,7 +83,8 @@ public final class Times {
         long unit = BigInteger.TEN.pow(NANO_DIGITS - rounding.digits()).longValueExact();
         return parse(timestamp)
                 .map(time -> rounding.truncates() ? time : time.plusNanos(unit / 2))
-                .map(time -> of(time.minusNanos(time.getNano() % unit)) + (timestamp.endsWith("Z") ? "Z" : ""))
+                .map(time -> of(time.minusNanos(time.get(ChronoField.NANO_OF_SECOND) % unit))
+                        + (timestamp.endsWith("Z") ? "Z" : ""))
                 .orElse(timestamp);
     }
 

@@ -115,7 +115,8 @@ public record ColumnType(
     /** A condition that holds for this value, and perhaps for others that the collation confuses with it. */
     public Sql search(String column, @Nullable String value) {
         if (value == null) {
-            return Sql.of(column, " IS NULL");
+            // IS NULL also holds for a row value whose fields are all NULL.
+            return Sql.of(column, kind == ValueKind.OTHER && !searchable ? " IS NOT DISTINCT FROM NULL" : " IS NULL");
         }
         return searchable || exactMatch == null
                 ? Sql.of(column, " = ", bind.apply(value))
@@ -164,7 +165,10 @@ public record ColumnType(
                     .scale(0)
                     .order("number(0)")
                     .accepts(value -> {
-                        BigInteger number = new BigDecimal(Numbers.isSpecial(value) ? "1e30" : value).toBigInteger();
+                        if (Numbers.isSpecial(value)) {
+                            return false;
+                        }
+                        BigInteger number = new BigDecimal(value).toBigInteger();
                         return number.bitLength() <= valueBits && (signed || number.signum() >= 0);
                     });
         }

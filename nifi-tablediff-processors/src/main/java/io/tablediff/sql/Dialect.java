@@ -3,6 +3,7 @@ package io.tablediff.sql;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Side;
 import io.tablediff.model.TableName;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -83,6 +84,11 @@ public interface Dialect {
     /** Appended to a query so that its rows stay locked until the commit. */
     default String lockClause() {
         return " FOR UPDATE";
+    }
+
+    /** The least JDBC isolation level for writing, on engines whose lock clause alone does not hold a row. */
+    default int writeIsolation() {
+        return Connection.TRANSACTION_NONE;
     }
 
     /** Goes between an insert's columns and its values. */

@@ -23,6 +23,8 @@ public final class Session implements AutoCloseable {
     private final Cancellation cancellation;
     private final int timeoutSeconds;
     private final boolean transactional;
+    private final int leastIsolation;
+    private @Nullable Integer restoreIsolation;
     private boolean restoreAutoCommit;
     private boolean autoCommitChanged;
     private boolean configured;
@@ -50,6 +52,7 @@ public final class Session implements AutoCloseable {
         this.cancellation = cancellation;
         this.timeoutSeconds = (int) Math.min(Integer.MAX_VALUE / 1000, Math.ceilDiv(timeout.toMillis(), 1000));
         this.transactional = access != Access.READ || !settings.onBegin().isEmpty();
+        this.leastIsolation = access == Access.READ ? Connection.TRANSACTION_NONE : dialect.writeIsolation();
     }
 
     public Side side() {
@@ -154,7 +157,8 @@ public final class Session implements AutoCloseable {
     @Override
     public void close() {
         // Once more after a failure, since a late cancel can hit the first try.
-        if (!restore() && !restore()) {
+        boolean restored = restore();
+        if (!restored && !restore()) {
             try {
                 connection.abort(Runnable::run);
             } catch (SQLException | RuntimeException expected) {
@@ -250,7 +254,7 @@ public final class Session implements AutoCloseable {
                 case Long number -> statement.setLong(position, number);
                 case BigDecimal number -> statement.setBigDecimal(position, number);
                 case byte[] bytes -> statement.setBytes(position, bytes);
-                case Object other -> statement.setObject(position, other);
+                case Object other -> JdbcTimes.bind(statement, position, other);
             }
             position++;
         }
@@ -258,6 +262,11 @@ public final class Session implements AutoCloseable {
 
     private void begin() throws SQLException {
         if (!configured) {
+            if (leastIsolation != Connection.TRANSACTION_NONE
+                    && connection.getTransactionIsolation() < leastIsolation) {
+                restoreIsolation = connection.getTransactionIsolation();
+                connection.setTransactionIsolation(leastIsolation);
+            }
             restoreAutoCommit = connection.getAutoCommit();
             autoCommitChanged = restoreAutoCommit == transactional;
             if (autoCommitChanged) {
@@ -284,6 +293,9 @@ public final class Session implements AutoCloseable {
             }
             if (autoCommitChanged) {
                 connection.setAutoCommit(restoreAutoCommit);
+            }
+            if (restoreIsolation != null) {
+                connection.setTransactionIsolation(restoreIsolation);
             }
             return true;
         } catch (SQLException e) {

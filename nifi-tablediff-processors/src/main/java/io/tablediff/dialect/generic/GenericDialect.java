@@ -1,34 +1,77 @@
 package io.tablediff.dialect.generic;
 
+import io.tablediff.model.DiffException;
 import io.tablediff.model.Times;
 import io.tablediff.sql.Catalog;
+import io.tablediff.sql.Column;
+import io.tablediff.sql.ColumnType;
 import io.tablediff.sql.Dialect;
 import io.tablediff.sql.Sql;
+import io.tablediff.sql.Table;
 import java.math.BigDecimal;
+import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
 import java.util.HexFormat;
 
 /** Any JDBC database. Rows are hashed in the JVM. */
 public class GenericDialect implements Dialect {
     private final String quote;
+    private final Vendor vendor;
+    private final boolean selectsForUpdate;
+    private final boolean repeatsReads;
 
     public GenericDialect(DatabaseMetaData metadata) throws SQLException {
         quote = metadata.getIdentifierQuoteString().strip();
+        vendor = Vendor.of(metadata.getDatabaseProductName());
+        selectsForUpdate = metadata.supportsSelectForUpdate();
+        repeatsReads = metadata.supportsTransactionIsolationLevel(Connection.TRANSACTION_REPEATABLE_READ);
     }
 
     @Override
     public Catalog catalog() {
-        return new GenericCatalog(GenericTypes::map);
+        return new GenericCatalog(this::type);
+    }
+
+    protected ColumnType.Builder type(JdbcColumn column) {
+        return new GenericTypes(column, vendor).map();
     }
 
     @Override
     public String quote(String identifier) {
+        if (quote.isEmpty() && !identifier.matches("\\w+")) {
+            throw new DiffException("This database cannot quote the name " + identifier);
+        }
         return quote + identifier.replace(quote, quote + quote) + quote;
+    }
+
+    @Override
+    public String lockClause() {
+        return selectsForUpdate ? " FOR UPDATE" : "";
+    }
+
+    /** Below this level, engines that lock by cursor let go of a row as soon as it has been read. */
+    @Override
+    public int writeIsolation() {
+        return repeatsReads ? Connection.TRANSACTION_REPEATABLE_READ : Connection.TRANSACTION_NONE;
+    }
+
+    @Override
+    public String identityOverride(Table table) {
+        return vendor.overridesIdentity()
+                        && table.columns().stream().anyMatch(column -> column.is(Column.Trait.IDENTITY))
+                ? " OVERRIDING SYSTEM VALUE"
+                : "";
+    }
+
+    @Override
+    public String fromOneRow() {
+        return vendor.fromOneRow();
     }
 
     @Override
@@ -38,11 +81,25 @@ public class GenericDialect implements Dialect {
             case String text -> "'" + text.replace("'", "''") + "'";
             case byte[] bytes -> "X'" + HexFormat.of().formatHex(bytes) + "'";
             case BigDecimal number -> number.toPlainString();
+            case Float number -> approximate(number.doubleValue());
+            case Double number -> approximate(number);
             case LocalDate date -> "DATE '" + date + "'";
             case LocalTime time -> "TIME '" + Times.of(time) + "'";
             case LocalDateTime timestamp -> "TIMESTAMP '" + Times.toSql(Times.of(timestamp)) + "'";
+            case OffsetTime time ->
+                "TIME '" + Times.of(time.toLocalTime())
+                        + time.getOffset().getId().replace("Z", "+00:00") + "'";
             case OffsetDateTime instant -> "TIMESTAMP '" + Times.toSql(Times.of(instant.toInstant())) + "+00:00'";
             case Object other -> other.toString();
         };
+    }
+
+    /** Without an exponent the literal would be a decimal, which no binary fraction equals. */
+    private static String approximate(double number) {
+        String text = Double.toString(number);
+        if (!Double.isFinite(number)) {
+            return "CAST('" + text + "' AS DOUBLE PRECISION)";
+        }
+        return text.contains("E") ? text : text + "E0";
     }
 }

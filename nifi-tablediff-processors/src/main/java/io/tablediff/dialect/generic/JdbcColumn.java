@@ -1,4 +1,11 @@
 package io.tablediff.dialect.generic;
 
-/** A column's type as JDBC metadata gives it. */
-public record JdbcColumn(int jdbcType, String typeName, int size, int digits) {}
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column's type as JDBC metadata gives it.
+ *
+ * @param digits after the point; null where the driver does not say
+ */
+public record JdbcColumn(
+        int jdbcType, String typeName, long size, @Nullable Integer digits) {}

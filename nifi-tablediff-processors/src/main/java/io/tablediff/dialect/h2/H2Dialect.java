@@ -1,20 +1,105 @@
 package io.tablediff.dialect.h2;
 
+import com.google.common.base.Strings;
 import io.tablediff.dialect.generic.GenericDialect;
+import io.tablediff.model.ValueKind;
+import io.tablediff.sql.Catalog;
+import io.tablediff.sql.Column;
+import io.tablediff.sql.DatabaseException;
 import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
+import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** H2 2.x. */
 public final class H2Dialect extends GenericDialect {
+    private final Connection connection;
+
     public H2Dialect(DatabaseMetaData metadata) throws SQLException {
         super(metadata);
+        connection = metadata.getConnection();
+    }
+
+    @Override
+    public Catalog catalog() {
+        return new H2Catalog(this::type);
+    }
+
+    @Override
+    public Optional<String> random() {
+        // Several compatibility modes have no LIMIT.
+        try {
+            connection.prepareStatement("SELECT 1 LIMIT 1").close();
+            return Optional.of("RAND()");
+        } catch (SQLException noLimit) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public String exactly(Column column) {
+        return column.type().kind() == ValueKind.TEXT && column.type().exactMatch() != null
+                ? "STRINGTOUTF8(" + column.quoted() + ")"
+                : column.quoted();
+    }
+
+    @Override
+    public int writeIsolation() {
+        return Connection.TRANSACTION_NONE;
+    }
+
+    @Override
+    public boolean insertsManyRows() {
+        return true;
     }
 
     @Override
     public Optional<Sql> deleteOne(Table table, Sql condition) {
         return Optional.of(Sql.of("DELETE FROM ", table.quoted(), " WHERE ", condition, " FETCH FIRST ROW ONLY"));
+    }
+
+    @Override
+    public String literal(Sql.Value value) {
+        return switch (value.object()) {
+            case String text
+            when !text.chars().allMatch(H2Dialect::isPlain) ->
+                text.chars()
+                        .mapToObj(unit -> isPlain(unit) && unit != '\\' && unit != '\''
+                                ? Character.toString(unit)
+                                : "\\%04x".formatted(unit))
+                        .collect(Collectors.joining("", "U&'", "'"));
+            // H2 compares a REAL with a literal by their decimal digits.
+            case Float number -> "CAST('" + number + "' AS REAL)";
+            case Double number -> "CAST('" + number + "' AS DOUBLE PRECISION)";
+            case OffsetTime time -> super.literal(value).replace("TIME", "TIME WITH TIME ZONE");
+            case OffsetDateTime instant -> super.literal(value).replace("TIMESTAMP", "TIMESTAMP WITH TIME ZONE");
+            case null, default -> super.literal(value);
+        };
+    }
+
+    @Override
+    public List<String> scriptOpening() {
+        return List.of("BEGIN");
+    }
+
+    @Override
+    public DatabaseException.Cause classify(SQLException error) {
+        return switch (Strings.nullToEmpty(error.getSQLState())) {
+            case "HYT00", "90131" -> DatabaseException.Cause.CONTENTION;
+            case "90020", "90067", "90098", "90121", "90135" -> DatabaseException.Cause.OUTAGE;
+            case "57014", "90040", "90079", "90096", "90097" -> DatabaseException.Cause.REFUSED;
+            default -> DatabaseException.Cause.of(error);
+        };
+    }
+
+    /** RunScript reads a file in the platform's encoding, so all else is escaped. */
+    private static boolean isPlain(int unit) {
+        return unit >= ' ' && unit <= '~';
     }
 }

@@ -1,6 +1,5 @@
 package io.tablediff.dialect.mysql;
 
-import com.google.common.base.CharMatcher;
 import io.tablediff.model.Numbers;
 import io.tablediff.model.Times;
 import io.tablediff.model.ValueKind;
@@ -8,13 +7,14 @@ import io.tablediff.sql.ColumnType;
 import io.tablediff.sql.Sql;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.sql.Types;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Maps one column's catalog entry to its type. Dates and decimals travel as the server's text, since the drivers
@@ -49,7 +49,8 @@ record MySqlTypes(
                 number(scale)
                         .decimal((int) length, scale)
                         .select(column -> asText(bare(column)))
-                        .accepts(value -> !Numbers.isSpecial(value));
+                        .accepts(value ->
+                                !Numbers.isSpecial(value) && !(declared.contains("unsigned") && value.startsWith("-")));
             case "float" ->
                 floating(
                         ValueKind.FLOAT,
@@ -59,10 +60,13 @@ record MySqlTypes(
             case "bit" -> bits();
             case "char", "varchar" -> text(ValueKind.TEXT).length(length).order(textOrder());
             // An enum sorts by position but compares as text, so it has no order that ranges could use.
-            case "enum" -> text(ValueKind.TEXT).length(length);
-            case "set" -> text(ValueKind.SET).length(length);
+            case "enum" -> text(ValueKind.TEXT).length(length).accepts(MySqlFits.labels(declared));
+            case "set" -> text(ValueKind.SET).length(length).accepts(MySqlFits.labels(declared));
             case "tinytext", "text", "mediumtext", "longtext" ->
-                large(text(ValueKind.TEXT).length(length));
+                large(text(ValueKind.TEXT).length(length))
+                        .accepts(MySqlFits.charset(charset)
+                                .and(value -> !SUBSETS_OF_UTF8.contains(charset)
+                                        || value.getBytes(StandardCharsets.UTF_8).length <= length));
             case "jsontext" -> large(text(ValueKind.JSON));
             case "json" -> json();
             case "binary" -> binary().order("bytes").accepts(value -> value.length() == 2 * length);
@@ -127,7 +131,9 @@ record MySqlTypes(
                     return row.wasNull() ? null : spell.apply(value);
                 })
                 .bind(Types.DOUBLE, parse)
-                .accepts(value -> !Numbers.isSpecial(value));
+                // FLOAT(7, 2) rounds what is written to it.
+                .accepts(value ->
+                        !Numbers.isSpecial(value) && (!declared.contains(",") || Times.fractionDigits(value) <= scale));
     }
 
     private ColumnType.Builder bits() {
@@ -145,26 +151,13 @@ record MySqlTypes(
         ColumnType.Builder type = ColumnType.of(declared, kind)
                 .select(utf8)
                 .printer((column, peer) -> utf8.apply(column))
-                .accepts(value -> !(name.equals("char") && value.endsWith(" ")) && isInCharset(value))
+                .accepts(MySqlFits.charset(charset).and(value -> !(name.equals("char") && value.endsWith(" "))))
                 .exactMatch((column, value) -> sameBytes(utf8.apply(column), value));
         // Compared with a bare value that its character set lacks, a column raises an error.
         return charset.equals("utf8mb4")
                 ? type
-                : type.bind(value -> Sql.of(
-                        "CONVERT(", Sql.value(value, Types.VARCHAR), " USING " + charset + ") COLLATE " + collation));
-    }
-
-    private boolean isInCharset(String value) {
-        return switch (charset) {
-            case "utf8", "utf8mb3", "ucs2" -> value.chars().noneMatch(unit -> Character.isSurrogate((char) unit));
-            case "ascii" -> CharMatcher.ascii().matchesAllOf(value);
-            case "latin1" ->
-                Charset.forName("windows-1252")
-                        .newEncoder()
-                        .canEncode(CharMatcher.anyOf("\u0081\u008d\u008f\u0090\u009d")
-                                .removeFrom(value));
-            default -> true;
-        };
+                : type.bind(
+                        value -> Sql.of("CONVERT(", utf8Value(value), " USING " + charset + ") COLLATE " + collation));
     }
 
     private String textOrder() {
@@ -177,11 +170,12 @@ record MySqlTypes(
 
     private ColumnType.Builder json() {
         return large(ColumnType.of(declared, ValueKind.JSON))
+                .accepts(MySqlFits::keepsNumbers)
                 .printer((column, peer) -> "CONVERT(" + column + " USING utf8mb4)")
-                .bind(value -> Sql.of("CAST(", Sql.value(value, Types.VARCHAR), " AS JSON)"))
+                .bind(value -> Sql.of("CAST(", utf8Value(value), " AS JSON)"))
                 // A decimal or date inside a document prints as something that parses to another type.
                 .exactMatch((column, value) -> Sql.of(
-                        "(", column, " = CAST(", Sql.value(value), " AS JSON) OR ", sameBytes(column, value), ")"));
+                        "(", column, " = CAST(", utf8Value(value), " AS JSON) OR ", sameBytes(column, value), ")"));
     }
 
     private ColumnType.Builder binary() {
@@ -242,6 +236,11 @@ record MySqlTypes(
 
     private static String asText(String column) {
         return "CAST(" + column + " AS CHAR)";
+    }
+
+    /** Under NO_BACKSLASH_ESCAPES, Connector/J sends text that needs escaping as bytes of no character set. */
+    private static Sql utf8Value(@Nullable String value) {
+        return Sql.of("CONVERT(", Sql.value(value, Types.VARCHAR), " USING utf8mb4)");
     }
 
     private static Sql sameBytes(String text, String value) {

@@ -8,9 +8,11 @@ import io.tablediff.model.ValueKind;
 import io.tablediff.sql.ColumnType;
 import io.tablediff.sql.Sql;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.sql.Types;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -39,8 +41,10 @@ record PostgreSqlTypes(
         boolean keyed) {
     private static final int HEADER = 4;
     private static final int LONGEST_SMALL_TEXT = 4_096;
+    private static final Pattern DECLARED_DECIMALS =
+            Pattern.compile("numeric\\(\\d+,(\\d+)\\).*|(?:time|interval)[a-z ]*\\((\\d)\\).*");
+    private static final int LONGEST_NAME = 63;
     private static final Pattern DECIMAL = Pattern.compile("\\d+\\.\\d+");
-    private static final Pattern ERA = Pattern.compile("([-+]?\\d+)(-.*?)( BC)?");
 
     ColumnType map() {
         return builder().build();
@@ -54,6 +58,8 @@ record PostgreSqlTypes(
             case "numeric" -> numeric();
             case "money" ->
                 asText(ValueKind.NUMBER)
+                        .accepts(value ->
+                                Numbers.isPlain(value) && Times.fractionDigits(Numbers.trimFraction(value)) <= 2)
                         .select(column -> column + "::numeric::text")
                         .printer((column, peer) -> column + "::numeric::text")
                         .bind(value -> Sql.of("CAST(CAST(", Sql.value(value, Types.VARCHAR), " AS numeric) AS money)"));
@@ -63,6 +69,8 @@ record PostgreSqlTypes(
                 asText(ValueKind.BOOLEAN).scale(0).order("boolean").printer((column, peer) -> column + "::int::text");
             case "bit" -> modifier < 0 ? other() : asText(ValueKind.BITS).length(modifier);
             case "text", "varchar", "bpchar", "name", "citext" -> text();
+            case "char" -> other().accepts(value -> value.matches("\\p{ASCII}?|\\\\[0-7]{3}"));
+            case "varbit" -> other().accepts(value -> modifier < 0 || value.length() <= modifier);
             case "bytea" -> binary(column -> column).order("bytes").bind(Types.BINARY, HexFormat.of()::parseHex);
             case "lo" -> largeObject();
             case "uuid" ->
@@ -111,7 +119,7 @@ record PostgreSqlTypes(
     }
 
     private ColumnType.Builder other() {
-        return matchedAsText(ValueKind.OTHER);
+        return matchedAsText(ValueKind.OTHER).accepts(this::keepsDecimals);
     }
 
     private ColumnType.Builder integer(int bits) {
@@ -133,16 +141,19 @@ record PostgreSqlTypes(
         }
         // The scale is a signed 11-bit number.
         int scale = (((modifier - HEADER) & 0x7ff) ^ 0x400) - 0x400;
+        int precision = (modifier - HEADER) >> 16;
         int shown = Math.max(0, scale);
         return asText(ValueKind.NUMBER)
-                .decimal(((modifier - HEADER) >> 16) - scale + shown, shown)
-                .accepts(value -> !value.endsWith("Infinity"))
+                .decimal(precision - scale + shown, shown)
+                .accepts(value -> value.equals("NaN")
+                        || (Numbers.isPlain(value) && isWithin(new BigDecimal(value), precision, scale)))
                 .printer((column, peer) -> padded(column, peer.padding(shown)));
     }
 
     /** Holds numbers, which are equal whatever their scale. */
     private ColumnType.Builder numberList() {
         return asText(ValueKind.OTHER)
+                .accepts(this::keepsDecimals)
                 .size(PostgreSqlTypes::textSize)
                 .reader(ColumnType.Reader.text(
                         text -> DECIMAL.matcher(text).replaceAll(number -> Numbers.trimFraction(number.group()))));
@@ -161,7 +172,9 @@ record PostgreSqlTypes(
         return asText(ValueKind.TEXT)
                 .length(modifier < 0 ? ColumnType.UNBOUNDED : modifier - HEADER)
                 .order(byCodePoint ? "code points" : (name.equals("varchar") ? "text" : name) + " " + collation)
-                .accepts(value -> value.indexOf('\0') < 0 && !(name.equals("bpchar") && value.endsWith(" ")))
+                .accepts(value -> value.indexOf('\0') < 0
+                        && !(name.equals("bpchar") && value.endsWith(" "))
+                        && !(name.equals("name") && value.getBytes(StandardCharsets.UTF_8).length > LONGEST_NAME))
                 .exactMatch(deterministic && !name.equals("citext") ? null : PostgreSqlTypes::sameText)
                 .size(small ? null : PostgreSqlTypes::textSize);
     }
@@ -186,7 +199,7 @@ record PostgreSqlTypes(
 
     private ColumnType.Builder dated(ValueKind kind) {
         return asText(kind)
-                .reader(ColumnType.Reader.text(PostgreSqlTypes::toIso))
+                .reader(ColumnType.Reader.text(Times::fromEra))
                 .bind(value -> cast(value == null ? null : fromIso(value)))
                 .accepts(value -> value.endsWith("infinity")
                         || Times.parse(kind == ValueKind.DATE ? value + "T00:00" : value)
@@ -211,6 +224,21 @@ record PostgreSqlTypes(
                 });
     }
 
+    private static boolean isWithin(BigDecimal number, int precision, int scale) {
+        BigDecimal units = number.movePointRight(scale).stripTrailingZeros();
+        return units.scale() <= 0 && units.precision() - units.scale() <= precision;
+    }
+
+    /** Intervals, and arrays of numbers or times, round to their declared decimals without an error. */
+    private boolean keepsDecimals(String value) {
+        Matcher digits = DECLARED_DECIMALS.matcher(declared);
+        return !digits.matches()
+                || DECIMAL.matcher(value)
+                        .results()
+                        .allMatch(number -> Times.fractionDigits(Numbers.trimFraction(number.group()))
+                                <= Integer.parseInt(Objects.requireNonNullElse(digits.group(1), digits.group(2))));
+    }
+
     private int precision() {
         return modifier < 0 ? 6 : modifier;
     }
@@ -229,20 +257,6 @@ record PostgreSqlTypes(
 
     private static Sql sameText(String column, String value) {
         return Sql.of(column, "::text COLLATE \"C\" = ", Sql.value(value));
-    }
-
-    /** {@code 0044-03-15 12:00:00+00 BC} is {@code -0043-03-15T12:00:00Z}. */
-    private static String toIso(String text) {
-        String iso = text;
-        if (text.endsWith("C") || text.indexOf('-') > 4) {
-            Matcher era = ERA.matcher(text);
-            com.google.common.base.Verify.verify(era.matches());
-            int year = era.group(3) == null ? Integer.parseInt(era.group(1)) : 1 - Integer.parseInt(era.group(1));
-            iso = (year < 0 ? "-" : year > 9999 ? "+" : "")
-                    + Strings.padStart(Integer.toString(Math.abs(year)), 4, '0')
-                    + era.group(2);
-        }
-        return iso.replace(' ', 'T').replace("+00", "Z");
     }
 
     private static String fromIso(String iso) {

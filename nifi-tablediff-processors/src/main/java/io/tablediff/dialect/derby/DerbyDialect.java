@@ -1,0 +1,59 @@
+package io.tablediff.dialect.derby;
+
+import io.tablediff.dialect.generic.GenericDialect;
+import io.tablediff.dialect.generic.JdbcColumn;
+import io.tablediff.model.DiffException;
+import io.tablediff.model.Numbers;
+import io.tablediff.model.Times;
+import io.tablediff.sql.ColumnType;
+import io.tablediff.sql.Sql;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Apache Derby 10. */
+public final class DerbyDialect extends GenericDialect {
+    public DerbyDialect(DatabaseMetaData metadata) throws SQLException {
+        super(metadata);
+    }
+
+    @Override
+    protected ColumnType.Builder type(JdbcColumn column) {
+        ColumnType.Builder type = super.type(column);
+        return switch (column.jdbcType()) {
+            case Types.REAL, Types.DOUBLE -> type.accepts(value -> !Numbers.isSpecial(value));
+            case Types.DATE -> type.bind(value -> fromText("DATE", value));
+            case Types.TIME -> type.bind(value -> fromText("TIME", value));
+            case Types.TIMESTAMP -> type.bind(value -> fromText("TIMESTAMP", value));
+            case Types.BLOB, Types.LONGVARBINARY ->
+                type.unsearchable().exactMatch((name, value) -> {
+                    throw new DiffException(
+                            "Derby cannot search the " + column.typeName() + " column " + name + " for a value");
+                });
+            default -> type;
+        };
+    }
+
+    @Override
+    public String literal(Sql.Value value) {
+        String standard = super.literal(value);
+
+        return value.jdbcType() == Types.BLOB ? "CAST(" + standard + " AS BLOB)" : standard;
+    }
+
+    @Override
+    public List<String> scriptOpening() {
+        return List.of("AUTOCOMMIT OFF");
+    }
+
+    /** Derby takes constants and batched parameters through the JVM's zone, but not what it computes from text. */
+    private static Sql fromText(String function, @Nullable String value) {
+        return Sql.of(
+                function,
+                "(TRIM(CAST(",
+                Sql.value(value == null ? null : Times.toSql(value), Types.VARCHAR),
+                " AS VARCHAR(40))))");
+    }
+}
