@@ -19,10 +19,6 @@ public enum AnyEngine {
     DERBY,
     HSQLDB;
 
-    static {
-        System.setProperty("derby.stream.error.method", "java.io.OutputStream.nullOutputStream");
-    }
-
     public String id() {
         return name().toLowerCase(Locale.ROOT);
     }

@@ -1,22 +1,46 @@
 package io.tablediff.dialect.derby;
 
+import io.tablediff.dialect.generic.GenericCatalog;
 import io.tablediff.dialect.generic.GenericDialect;
 import io.tablediff.dialect.generic.JdbcColumn;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Numbers;
 import io.tablediff.model.Times;
+import io.tablediff.sql.Catalog;
+import io.tablediff.sql.Column;
 import io.tablediff.sql.ColumnType;
+import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
+import io.tablediff.sql.Table;
+import java.math.BigDecimal;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Apache Derby 10. */
 public final class DerbyDialect extends GenericDialect {
     public DerbyDialect(DatabaseMetaData metadata) throws SQLException {
         super(metadata);
+    }
+
+    @Override
+    public Catalog catalog() {
+        return new GenericCatalog(this::type) {
+            @Override
+            public Optional<BigDecimal> lastIdentity(Session session, Table table, Column column) {
+                Sql sql = Sql.of(
+                        "VALUES SYSCS_UTIL.SYSCS_PEEK_AT_IDENTITY(",
+                        Sql.value(table.name().schema()),
+                        ", ",
+                        Sql.value(table.name().name()),
+                        ") - 1");
+                return session.query(sql, row -> Optional.ofNullable(row.getBigDecimal(1)))
+                        .getFirst();
+            }
+        };
     }
 
     @Override

@@ -125,7 +125,7 @@ record MySqlTypes(
             ValueKind kind, Function<String, Object> parse, Function<Double, String> spell) {
         return ColumnType.of(declared, kind)
                 .select(column -> column + " + 0e0")
-                .printer((column, peer) -> column + " + 0e0")
+                .printer((column, peer) -> allDigits(column + " + 0e0"))
                 .reader((row, column) -> {
                     double value = row.getDouble(column);
                     return row.wasNull() ? null : spell.apply(value);
@@ -134,6 +134,14 @@ record MySqlTypes(
                 // FLOAT(7, 2) rounds what is written to it.
                 .accepts(value ->
                         !Numbers.isSpecial(value) && (!declared.contains(",") || Times.fractionDigits(value) <= scale));
+    }
+
+    /** MySQL fits a computed double into 22 characters, which costs very small and large ones their last digits. */
+    private String allDigits(String number) {
+        return serverVersion.contains("MariaDB")
+                ? number
+                : "IF(ABS(%1$s) BETWEEN 1e-3 AND 1e15 OR %1$s = 0, CONCAT(%1$s), CAST(CAST(%1$s AS JSON) AS CHAR))"
+                        .formatted(number);
     }
 
     private ColumnType.Builder bits() {
