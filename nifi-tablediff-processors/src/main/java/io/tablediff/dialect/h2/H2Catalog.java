@@ -1,5 +1,6 @@
 package io.tablediff.dialect.h2;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import io.tablediff.dialect.generic.GenericCatalog;
 import io.tablediff.dialect.generic.JdbcColumn;
@@ -100,7 +101,7 @@ final class H2Catalog extends GenericCatalog {
 
     private ColumnType type(Session session, TableName table, ResultSet row) throws SQLException {
         Sql id = Sql.value(row.getString(1));
-        String name = row.getString(2);
+        String name = Ascii.toUpperCase(row.getString(2));
         return switch (name) {
             case "ARRAY" ->
                 H2Containers.array(
@@ -139,7 +140,7 @@ final class H2Catalog extends GenericCatalog {
             default ->
                 new H2Types(
                                 standard,
-                                name.equals("INTERVAL") ? name + " " + row.getString(7) : name,
+                                name.equals("INTERVAL") ? name + " " + Ascii.toUpperCase(row.getString(7)) : name,
                                 Math.max(row.getLong(3), row.getLong(4)),
                                 Math.max(row.getInt(5), row.getInt(6)),
                                 Strings.nullToEmpty(row.getString(9)))

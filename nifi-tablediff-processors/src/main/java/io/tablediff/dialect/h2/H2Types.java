@@ -1,5 +1,6 @@
 package io.tablediff.dialect.h2;
 
+import com.google.common.base.Ascii;
 import io.tablediff.dialect.generic.GenericTypes;
 import io.tablediff.dialect.generic.JdbcColumn;
 import io.tablediff.model.Json;
@@ -120,7 +121,7 @@ record H2Types(
 
     /** The catalog does not give a collation's strength, so two databases of one collation may still sort differently. */
     private ColumnType.Builder text(int jdbcType, UnaryOperator<String> unpadded) {
-        boolean collated = !collation.equals("OFF");
+        boolean collated = !Ascii.equalsIgnoreCase(collation, "OFF");
         ColumnType.Builder type = sized(jdbcType).order(collated ? null : "H2 " + name);
         return type.exactMatch(
                 collated || name.equals("VARCHAR_IGNORECASE")

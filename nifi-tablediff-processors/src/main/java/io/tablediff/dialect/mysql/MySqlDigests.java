@@ -47,8 +47,10 @@ final class MySqlDigests implements Digests {
                 parts.add(orEmpty(field, text));
             }
         }
-        // The binary separator spares every character set conversion.
-        String row = "IFNULL(CONCAT_WS(CAST(',' AS BINARY), " + String.join(",", parts) + "), " + lost + ")";
+        // The binary separator spares every character set conversion. MariaDB cuts each row to the length that it
+        // expects of it, which is too short for some numbers; the cast makes it expect a medium blob.
+        String row = "IFNULL(CONCAT_WS(CAST(',' AS BINARY), " + String.join(",", parts) + "), CAST(" + lost
+                + " AS CHAR(70000)))";
         String digest = "IF(@@group_concat_max_len = " + joinedLimit(side) + ", IFNULL(SHA2(GROUP_CONCAT(" + row
                 + " SEPARATOR ';'), 256), IF(COUNT(*), NULL, '')), NULL)";
         // Rows come in the order of the forced index. Another order could only cause a needless mismatch.
