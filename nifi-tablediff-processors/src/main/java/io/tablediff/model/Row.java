@@ -1,5 +1,7 @@
 package io.tablediff.model;
 
+import com.dynatrace.hash4j.hashing.HashStream64;
+import com.dynatrace.hash4j.hashing.Hashing;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
@@ -44,6 +46,15 @@ public final class Row {
 
     public Row first(int count) {
         return count == values.length ? this : new Row(Arrays.copyOf(values, count));
+    }
+
+    /** A 64-bit hash that binds each value to its position. */
+    public long hash(long seed) {
+        HashStream64 hash = Hashing.komihash5_0(seed).hashStream();
+        for (String value : values) {
+            hash.putString(value == null ? "" : value).putBoolean(value == null);
+        }
+        return hash.getAsLong();
     }
 
     /** Roughly the heap that this row takes. */

@@ -3,19 +3,30 @@ package io.tablediff.sql;
 import io.tablediff.model.Side;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
 /** Writes the statements that count and hash ranges inside one engine. */
 public interface Digests {
+    /** How a column goes into the shared encoding. */
+    enum Shape {
+        /** As it is, since it holds no separator. */
+        FIXED,
+        /** After its length. */
+        SHORT,
+        /** After its length, and as a digest if it is long. */
+        LONG_TEXT,
+        /** Always as a digest, since printing it twice would cost more. */
+        DIGEST
+    }
+
     /**
      * One column of the hashed rows.
      *
      * @param text the type's printed form
-     * @param free whether that text can hold any character, separators included
-     * @param large whether it can be long enough to be worth a digest of its own
      * @param nullable on either side
      * @param integers whether both sides hold whole numbers of at most 64 bits
      */
-    record Field(Column column, String text, boolean free, boolean large, boolean nullable, boolean integers) {
+    record Field(Column column, String text, Shape shape, boolean nullable, boolean integers) {
         /** Longer text is replaced by its SHA-256 in the shared encoding. */
         public static final int LONGEST_INLINE = 1_024;
     }
@@ -36,8 +47,8 @@ public interface Digests {
      */
     Sql shared(Request request, Side side);
 
-    /** A faster checksum for two engines of this family, independent of row order. */
-    default Optional<Sql> own(Request request, long salt) {
+    /** A faster checksum, from a request and a salt, for two engines of this family. Independent of row order. */
+    default Optional<BiFunction<Request, Long, Sql>> own() {
         return Optional.empty();
     }
 }

@@ -98,7 +98,12 @@ class CutDigestsTest {
 
     private static Optional<String> digest(Session session, String text, boolean free, boolean large) {
         Table table = AnyDatabase.describe(session, "t");
-        Digests.Field field = new Digests.Field(table.columns().getLast(), text, free, large, false, false);
+        Digests.Field field = new Digests.Field(
+                table.columns().getLast(),
+                text,
+                large ? Digests.Shape.DIGEST : free ? Digests.Shape.SHORT : Digests.Shape.FIXED,
+                false,
+                false);
         Digests.Request request = new Digests.Request(
                 new Scan(table, null, List.of(), Sql.EMPTY), List.of(field), List.of(), List.of(KeyRange.ALL));
         return session.query(

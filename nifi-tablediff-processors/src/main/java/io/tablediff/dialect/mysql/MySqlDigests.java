@@ -1,7 +1,6 @@
 package io.tablediff.dialect.mysql;
 
 import io.tablediff.model.Side;
-import io.tablediff.model.ValueKind;
 import io.tablediff.sql.Digests;
 import io.tablediff.sql.KeyRange;
 import io.tablediff.sql.Sql;
@@ -34,13 +33,13 @@ final class MySqlDigests implements Digests {
             String text = field.text();
             String length = "LENGTH(" + text + ")";
             String digest = "IFNULL(SHA2(" + text + ", 256), " + lost + ")";
-            if (field.large() && field.column().type().kind() != ValueKind.TEXT) {
+            if (field.shape() == Shape.DIGEST) {
                 parts.add("IF(" + field.column().quoted() + " IS NULL, '', " + digest + ")");
-            } else if (field.free()) {
+            } else if (field.shape() != Shape.FIXED) {
                 parts.add(orEmpty(field, length));
                 parts.add(orEmpty(
                         field,
-                        field.large()
+                        field.shape() == Shape.LONG_TEXT
                                 ? "IF(" + length + " > " + Field.LONGEST_INLINE + ", " + digest + ", " + text + ")"
                                 : text));
             } else {

@@ -3,7 +3,6 @@ package io.tablediff.dialect.postgresql;
 import com.google.common.collect.Lists;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
-import io.tablediff.model.ValueKind;
 import io.tablediff.sql.Digests;
 import io.tablediff.sql.KeyRange;
 import io.tablediff.sql.Scan;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -32,13 +32,17 @@ final class PostgreSqlDigests implements Digests {
         return "PostgreSQL";
     }
 
+    @Override
+    public Optional<BiFunction<Request, Long, Sql>> own() {
+        return Optional.of(PostgreSqlDigests::sumOfRowHashes);
+    }
+
     /**
      * Sums a 64-bit hash of each row. Every column has its own seed, and the row's last step is not linear, so that
      * values cannot trade places unseen. Only the hash of text and of a seed are used: the typed hashes lose a
      * number's sign, fold the halves of 64 bits together, or equate a month with 30 days.
      */
-    @Override
-    public Optional<Sql> own(Request request, long salt) {
+    private static Sql sumOfRowHashes(Request request, long salt) {
         SplittableRandom seeds = new SplittableRandom(salt);
         List<String> hashes = new ArrayList<>();
         for (Field field : request.fields()) {
@@ -50,8 +54,7 @@ final class PostgreSqlDigests implements Digests {
             hashes.add(field.nullable() ? "coalesce(" + hash + ", " + seed(seeds) + ")" : hash);
         }
         String row = "hashint4extended(0, " + xor(hashes) + ")";
-        return Optional.of(
-                forEachRange(request, from -> Sql.of("SELECT count(*), coalesce(sum(" + row + "), 0)::text", from)));
+        return forEachRange(request, from -> Sql.of("SELECT count(*), coalesce(sum(" + row + "), 0)::text", from));
     }
 
     @Override
@@ -59,16 +62,16 @@ final class PostgreSqlDigests implements Digests {
         List<String> parts = new ArrayList<>();
         int longestRow = 0;
         for (Field field : request.fields()) {
-            longestRow += field.free() ? Field.LONGEST_INLINE : LONGEST_FIXED_FIELD;
+            longestRow += field.shape() != Shape.FIXED ? Field.LONGEST_INLINE : LONGEST_FIXED_FIELD;
             String text = field.text();
             String length = "octet_length(" + text + ")";
             String digest = sha256(text);
-            if (field.large() && field.column().type().kind() != ValueKind.TEXT) {
+            if (field.shape() == Shape.DIGEST) {
                 parts.add(digest);
-            } else if (field.free()) {
+            } else if (field.shape() != Shape.FIXED) {
                 parts.add(length);
                 parts.add(
-                        field.large()
+                        field.shape() == Shape.LONG_TEXT
                                 ? "CASE WHEN " + length + " > " + Field.LONGEST_INLINE + " THEN " + digest + " ELSE "
                                         + text + " END COLLATE \"C\""
                                 : text + " COLLATE \"C\"");

@@ -1,0 +1,10 @@
+package io.tablediff.checksum;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of one range on one side.
+ *
+ * @param digest null if the range was too large to hash, and then the count may be too low
+ */
+record Checksum(long rows, @Nullable String digest) {}

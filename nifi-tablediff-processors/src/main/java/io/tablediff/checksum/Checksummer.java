@@ -1,0 +1,12 @@
+package io.tablediff.checksum;
+
+import io.tablediff.dialect.Sessions;
+import io.tablediff.model.Side;
+import io.tablediff.sql.KeyRange;
+import io.tablediff.sql.Scan;
+import java.util.List;
+
+/** Hashes ranges of one side. The digests of the two sides are equal only if their rows are. */
+interface Checksummer {
+    List<Checksum> of(Sessions sessions, Side side, Scan scan, List<KeyRange> ranges);
+}

@@ -1,0 +1,112 @@
+package io.tablediff.checksum;
+
+import com.google.common.collect.Lists;
+import io.tablediff.dialect.Sessions;
+import io.tablediff.model.Both;
+import io.tablediff.model.Side;
+import io.tablediff.model.ValueKind;
+import io.tablediff.plan.ColumnPair;
+import io.tablediff.plan.TableMatch;
+import io.tablediff.plan.TablePlan;
+import io.tablediff.sql.Column;
+import io.tablediff.sql.ColumnType;
+import io.tablediff.sql.Digests;
+import io.tablediff.sql.KeyRange;
+import io.tablediff.sql.Scan;
+import io.tablediff.sql.Sql;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Hashes inside the databases, so that no row travels. */
+final class DatabaseChecksummer implements Checksummer {
+    private static final int RANGES_PER_STATEMENT = 64;
+    private static final int LONGEST_SMALL_CHARACTERS = Digests.Field.LONGEST_INLINE / 4;
+    private static final Set<ValueKind> FREE_KINDS =
+            EnumSet.of(ValueKind.TEXT, ValueKind.SET, ValueKind.BINARY, ValueKind.JSON, ValueKind.OTHER);
+
+    private final Both<Digests> digests;
+    private final Both<List<Digests.Field>> fields;
+    private final Both<List<Column>> order;
+    private final boolean sameEngine;
+    private final long salt;
+
+    /** Empty unless both engines can print every column alike. */
+    static Optional<DatabaseChecksummer> of(TablePlan plan, long salt) {
+        Both<Optional<Digests>> digests =
+                Both.of(side -> plan.match().table(side).dialect().digests());
+        boolean possible = digests.all(Optional::isPresent)
+                && plan.match().pairs().stream().allMatch(ColumnPair::printsAlike);
+        return possible
+                ? Optional.of(new DatabaseChecksummer(plan, digests.map(Optional::orElseThrow), salt))
+                : Optional.empty();
+    }
+
+    private DatabaseChecksummer(TablePlan plan, Both<Digests> digests, long salt) {
+        TableMatch match = plan.match();
+        this.digests = digests;
+        this.salt = salt;
+        this.sameEngine = digests.map(Digests::family).same();
+        this.fields = Both.of(
+                side -> match.pairs().stream().map(pair -> field(pair, side)).toList());
+        Stream<ColumnPair> key = match.keyed()
+                ? match.keyPositions().stream()
+                        .map(match.pairs()::get)
+                        .filter(pair -> pair.types().all(ColumnType::searchable))
+                : Stream.empty();
+        List<ColumnPair> sortedBy =
+                Stream.concat(plan.rangePairs().stream(), key).distinct().toList();
+        this.order =
+                Both.of(side -> sortedBy.stream().map(pair -> pair.on(side)).toList());
+    }
+
+    /** Whether the digests agree only if both sides read their rows in the same order. */
+    boolean needsOrder() {
+        return !sameEngine || digests.source().own().isEmpty();
+    }
+
+    @Override
+    public List<Checksum> of(Sessions sessions, Side side, Scan scan, List<KeyRange> ranges) {
+        List<Checksum> checksums = new ArrayList<>();
+        for (List<KeyRange> batch : Lists.partition(ranges, RANGES_PER_STATEMENT)) {
+            Digests.Request request = new Digests.Request(scan, fields.on(side), order.on(side), batch);
+            Sql sql = needsOrder()
+                    ? digests.on(side).shared(request, side)
+                    : digests.on(side).own().orElseThrow().apply(request, salt);
+            sessions
+                    .on(side)
+                    .query(sql, row -> Map.entry(row.getInt(1), new Checksum(row.getLong(2), row.getString(3))))
+                    .stream()
+                    .sorted(Map.Entry.comparingByKey())
+                    .forEach(part -> checksums.add(part.getValue()));
+        }
+        return checksums;
+    }
+
+    private Digests.Field field(ColumnPair pair, Side side) {
+        Both<ColumnType> types = pair.types();
+        Column column = pair.on(side);
+        String text = column.type()
+                .printer()
+                .print(column.quoted(), new ColumnType.Peer(types.on(side.other()), sameEngine, pair.rounding(side)));
+        boolean free = types.any(type -> FREE_KINDS.contains(type.kind()));
+        boolean large = types.any(type -> FREE_KINDS.contains(type.kind()) && type.length() > LONGEST_SMALL_CHARACTERS);
+        Digests.Shape shape = !free
+                ? Digests.Shape.FIXED
+                : !large
+                        ? Digests.Shape.SHORT
+                        : types.all(type -> type.kind() == ValueKind.TEXT)
+                                ? Digests.Shape.LONG_TEXT
+                                : Digests.Shape.DIGEST;
+        return new Digests.Field(
+                column,
+                text,
+                shape,
+                pair.nullable(),
+                types.all(type -> type.isInteger() && !type.fits("NaN") && !type.fits("9223372036854775808")));
+    }
+}

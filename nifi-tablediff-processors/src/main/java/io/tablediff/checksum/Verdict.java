@@ -1,0 +1,23 @@
+package io.tablediff.checksum;
+
+import io.tablediff.sql.KeyRange;
+import java.util.List;
+
+/**
+ * What checksums say about a range.
+ *
+ * @param matchedRows rows on each side in the parts that are proven equal
+ * @param suspects the other parts, in order
+ */
+public record Verdict(long matchedRows, List<Suspect> suspects) {
+    /**
+     * A part that is not proven equal.
+     *
+     * @param rows the larger of its two row counts if more checksums could narrow it down, else zero
+     */
+    public record Suspect(KeyRange range, long rows) {}
+
+    public static Verdict unchecked(KeyRange range) {
+        return new Verdict(0, List.of(new Suspect(range, 0)));
+    }
+}

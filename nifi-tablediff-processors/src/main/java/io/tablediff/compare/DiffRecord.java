@@ -1,0 +1,59 @@
+package io.tablediff.compare;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tablediff.model.Both;
+import io.tablediff.model.DiffException;
+import io.tablediff.model.DiffKind;
+import io.tablediff.model.Side;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One line of a diff file, as read. Other fields are ignored, so reviewers and other programs may add their own.
+ *
+ * @param copies only for rows without a key
+ * @param restore in an undo record, the deleted row's columns that were not compared
+ * @param reason why the row was not applied, in records that a repair wrote
+ */
+@com.fasterxml.jackson.annotation.JsonIgnoreProperties(ignoreUnknown = true)
+public record DiffRecord(
+        int version,
+        String table,
+        DiffKind kind,
+        Map<String, @Nullable String> key,
+        @Nullable Map<String, @Nullable String> source,
+        @Nullable Map<String, @Nullable String> target,
+        List<String> changedColumns,
+        @Nullable Both<Long> copies,
+        @Nullable Map<String, @Nullable String> restore,
+        @Nullable String reason,
+        Origin origin) {
+    public static final int VERSION = 1;
+
+    public @Nullable Map<String, @Nullable String> values(Side side) {
+        return side == Side.SOURCE ? source : target;
+    }
+
+    /** Refuses what no comparison would have written. */
+    void check() {
+        if (version != VERSION) {
+            throw new DiffException("its format version is " + version + ", and this release reads version " + VERSION);
+        }
+        if (Stream.of(table, kind, key, origin).anyMatch(Objects::isNull)
+                || Stream.of(origin.run(), origin.tables(), origin.databases(), origin.rules())
+                        .anyMatch(Objects::isNull)) {
+            throw new DiffException("it lacks table, kind, key or a part of origin");
+        }
+        if ((source == null) != (kind == DiffKind.TARGET_ONLY) || (target == null) != (kind == DiffKind.SOURCE_ONLY)) {
+            throw new DiffException("its source and target do not fit the kind " + kind.label());
+        }
+        Map<String, @Nullable String> row = requireNonNull(source != null ? source : target);
+        if (key.isEmpty() || !row.entrySet().containsAll(key.entrySet())) {
+            throw new DiffException("its key is not that of its row");
+        }
+    }
+}

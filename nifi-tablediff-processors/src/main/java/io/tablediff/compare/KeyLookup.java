@@ -1,0 +1,149 @@
+package io.tablediff.compare;
+
+import com.google.common.collect.Lists;
+import io.tablediff.model.Row;
+import io.tablediff.model.Side;
+import io.tablediff.plan.TableMatch;
+import io.tablediff.sql.Column;
+import io.tablediff.sql.Cursor;
+import io.tablediff.sql.Session;
+import io.tablediff.sql.Sql;
+import io.tablediff.sql.Table;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the present state of given rows on one side, outside any range or filter. The database narrows; Java matches. */
+public final class KeyLookup {
+    /** Rows without a key are searched by a few of their columns. */
+    private static final int KEYLESS_SEARCH_COLUMNS = 6;
+
+    private static final int MOST_VALUES = 2_000;
+
+    private final TableMatch match;
+    private final Side side;
+    private final List<Integer> searched;
+
+    public KeyLookup(TableMatch match, Side side) {
+        this.match = match;
+        this.side = side;
+        Set<String> indexed = match.table(side).indexes().stream()
+                .flatMap(index -> index.columns().stream())
+                .collect(Collectors.toSet());
+        this.searched = match.keyed()
+                ? match.keyPositions()
+                : match.keyPositions().stream()
+                        .filter(position -> match.pairs().get(position).hasOneSpelling())
+                        .sorted(Comparator.comparing((Integer position) ->
+                                        !indexed.contains(column(position).name()))
+                                .thenComparing(
+                                        position -> column(position).type().size() != null))
+                        .limit(KEYLESS_SEARCH_COLUMNS)
+                        .toList();
+    }
+
+    public Map<Row, List<Row>> find(Session session, List<Difference> wanted) {
+        return find(session, wanted, List.of(), "");
+    }
+
+    /**
+     * The copies of each wanted row by its identity; rows that are not there have no entry.
+     *
+     * @param extra columns to read after the compared ones
+     * @param suffix ends each statement, for instance to lock the rows
+     */
+    public Map<Row, List<Row>> find(Session session, List<Difference> wanted, List<Column> extra, String suffix) {
+        Set<Row> identities = wanted.stream().map(row -> row.identity(match)).collect(Collectors.toSet());
+        List<Column> columns = extra.isEmpty()
+                ? match.columns(side)
+                : Stream.concat(match.columns(side).stream(), extra.stream()).toList();
+        Map<Row, List<Row>> found = new HashMap<>();
+        for (Sql from : statements(wanted)) {
+            // Two statements can return the same row when the collation confuses their keys.
+            Map<Row, List<Row>> batch = new HashMap<>();
+            try (Cursor cursor = session.open(columns, Sql.of(from, suffix), match.keyed() ? 0 : 100, 0)) {
+                cursor.forEach(row -> {
+                    Row identity = match.identity(side, row);
+                    if (identities.contains(identity)) {
+                        List<Row> copies = batch.computeIfAbsent(identity, absent -> new ArrayList<>(1));
+                        copies.add(!copies.isEmpty() && copies.getLast().equals(row) ? copies.getLast() : row);
+                    }
+                });
+            }
+            batch.forEach((identity, copies) ->
+                    found.merge(identity, copies, (one, other) -> one.size() >= other.size() ? one : other));
+        }
+        return found;
+    }
+
+    /** FROM and WHERE clauses that together select at least the wanted rows. */
+    public List<Sql> statements(List<Difference> wanted) {
+        Table table = match.table(side);
+        List<Row> keys = wanted.stream()
+                .flatMap(row -> searchValues(row).stream())
+                .distinct()
+                .toList();
+        int perStatement = Math.clamp(
+                MOST_VALUES / Math.max(1, searched.size()), 1, table.dialect().keysPerLookup());
+        return Lists.partition(keys, perStatement).stream()
+                .map(batch -> Sql.of(" FROM ", table.quoted(), Sql.where(condition(batch))))
+                .toList();
+    }
+
+    /** Empty if this side's columns cannot hold the values, so that the row cannot be there. */
+    private Optional<Row> searchValues(Difference row) {
+        Row own = row.row(side);
+        @Nullable String[] values = new String[searched.size()];
+        for (int i = 0; i < values.length; i++) {
+            int position = searched.get(i);
+            String value = (own == null ? row.leadingRow() : own).get(position);
+            values[i] = own != null || value == null
+                    ? value
+                    : match.pairs().get(position).convert(side.other(), value).orElse(null);
+            if (value != null && values[i] == null) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(new Row(values));
+    }
+
+    private Sql condition(List<Row> keys) {
+        if (searched.isEmpty()) {
+            return Sql.EMPTY;
+        }
+        Column first = column(searched.getFirst());
+        if (searched.size() == 1 && first.type().searchable() && keys.stream().allMatch(key -> key.get(0) != null)) {
+            return Sql.of(
+                    first.quoted(),
+                    " IN (",
+                    Sql.join(
+                            ", ",
+                            keys.stream().map(key -> first.bind(key.get(0))).toList()),
+                    ")");
+        }
+        return Sql.join(
+                " OR ",
+                keys.stream()
+                        .map(key -> Sql.of(
+                                "(",
+                                Sql.and(IntStream.range(0, key.size())
+                                        .mapToObj(i -> column(searched.get(i))
+                                                .type()
+                                                .search(column(searched.get(i)).quoted(), key.get(i)))
+                                        .toList()),
+                                ")"))
+                        .toList());
+    }
+
+    private Column column(int position) {
+        return match.columns(side).get(position);
+    }
+}

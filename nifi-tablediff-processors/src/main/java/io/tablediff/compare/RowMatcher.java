@@ -1,0 +1,97 @@
+package io.tablediff.compare;
+
+import io.tablediff.model.DiffException;
+import io.tablediff.model.Row;
+import io.tablediff.model.Side;
+import io.tablediff.plan.TableMatch;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * Pairs the rows of two sides, in whatever order they come. Rows wait in memory for their partner; when too many wait,
+ * they are spread over files by key, and each file is matched in turn.
+ */
+final class RowMatcher implements AutoCloseable {
+    private static final long WAITING_BYTES = 24 << 20;
+    private static final int ENTRY_BYTES = 160;
+    private static final int FILES = 64;
+
+    private final TableMatch match;
+    private final Consumer<Difference> differing;
+    private final long memoryBytes;
+    private final int depth;
+    private final Map<Row, Difference> waiting = new LinkedHashMap<>();
+    private final List<RowFile> files = new ArrayList<>();
+    private long waitingBytes;
+
+    /** Changed rows reach the consumer as they are found, one-sided rows only in {@link #finish}. */
+    RowMatcher(TableMatch match, Consumer<Difference> differing) {
+        this(match, differing, WAITING_BYTES, 0);
+    }
+
+    RowMatcher(TableMatch match, Consumer<Difference> differing, long memoryBytes, int depth) {
+        this.match = match;
+        this.differing = differing;
+        this.memoryBytes = memoryBytes;
+        this.depth = depth;
+    }
+
+    void add(Difference seen) {
+        Row identity = seen.identity(match);
+        Difference earlier = waiting.remove(identity);
+        Difference both = earlier == null ? seen : earlier.plus(seen);
+        waitingBytes -= earlier == null ? 0 : ENTRY_BYTES + earlier.bytes();
+        if (match.keyed() && Math.max(both.sourceCopies(), both.targetCopies()) > 1) {
+            throw new DiffException(
+                    "The key " + match.keyNames(Side.SOURCE) + " is not unique in the " + both.leadingSide());
+        }
+        if (match.keyed() && earlier != null) {
+            report(both);
+            return;
+        }
+        waiting.put(identity, both);
+        waitingBytes += ENTRY_BYTES + both.bytes();
+        // A few rows may always wait, or rows larger than the budget would never meet.
+        if (waitingBytes > memoryBytes && waiting.size() > 1) {
+            spill();
+        }
+    }
+
+    void finish() {
+        if (files.isEmpty()) {
+            waiting.values().forEach(this::report);
+            return;
+        }
+        spill();
+        for (RowFile file : files) {
+            try (RowMatcher part = new RowMatcher(match, differing, memoryBytes, depth + 1)) {
+                file.forEach(part::add);
+                part.finish();
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        files.forEach(RowFile::close);
+    }
+
+    private void report(Difference row) {
+        if (row.differs(match)) {
+            differing.accept(row);
+        }
+    }
+
+    private void spill() {
+        while (files.size() < FILES) {
+            files.add(new RowFile());
+        }
+        waiting.forEach((identity, row) ->
+                files.get(Math.floorMod(identity.hash(depth), FILES)).add(row));
+        waiting.clear();
+        waitingBytes = 0;
+    }
+}

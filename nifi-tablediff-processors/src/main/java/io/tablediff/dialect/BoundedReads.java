@@ -1,0 +1,46 @@
+package io.tablediff.dialect;
+
+import io.tablediff.model.DiffException;
+import io.tablediff.model.Limits;
+import io.tablediff.model.Side;
+import io.tablediff.sql.Column;
+import io.tablediff.sql.ColumnType;
+import io.tablediff.sql.Cursor;
+import io.tablediff.sql.Session;
+import io.tablediff.sql.Sql;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Opens cursors whose memory is bounded by bytes, although drivers count rows. */
+public final class BoundedReads {
+    private static final int FETCH_BYTES = 8 << 20;
+    private static final int MOST_ROWS_PER_FETCH = 5_000;
+    private static final int SMALL_VALUE_BYTES = 40;
+
+    private BoundedReads() {}
+
+    /** Selects the columns; the SQL starts at FROM. Where values can be large, the largest row is measured first. */
+    public static Cursor open(Sessions sessions, Side side, List<Column> columns, Sql from) {
+        Session session = sessions.on(side);
+        List<String> sizes = new ArrayList<>();
+        long rowBytes = 0;
+        for (Column column : columns) {
+            ColumnType type = column.type();
+            if (type.size() != null) {
+                sizes.add("COALESCE(" + type.size().apply(column.quoted()) + ", 0)");
+            }
+            rowBytes += SMALL_VALUE_BYTES
+                    + (type.size() != null || type.length() == ColumnType.UNBOUNDED ? 0 : type.length());
+        }
+        long largest =
+                sizes.isEmpty() ? 0 : session.queryLong(Sql.of("SELECT MAX(", Sql.join(" + ", sizes), ")", from));
+        if (largest > Limits.ROW_BYTES) {
+            throw new DiffException("The " + side + " has a row of " + largest + " bytes, above the limit of "
+                    + (Limits.ROW_BYTES >> 20) + " MB; exclude its large column");
+        }
+        if (largest > Limits.LARGE_ROW_BYTES) {
+            sessions.admitLargeRows();
+        }
+        return session.open(columns, from, Math.clamp(FETCH_BYTES / (rowBytes + largest), 1, MOST_ROWS_PER_FETCH), 0);
+    }
+}

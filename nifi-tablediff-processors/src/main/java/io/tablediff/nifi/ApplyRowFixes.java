@@ -1,0 +1,137 @@
+package io.tablediff.nifi;
+
+import com.google.common.base.Strings;
+import io.tablediff.repair.RepairOptions;
+import io.tablediff.run.Watchdog;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.nifi.annotation.behavior.InputRequirement;
+import org.apache.nifi.annotation.configuration.DefaultSchedule;
+import org.apache.nifi.annotation.configuration.DefaultSettings;
+import org.apache.nifi.annotation.documentation.CapabilityDescription;
+import org.apache.nifi.annotation.documentation.SeeAlso;
+import org.apache.nifi.annotation.documentation.Tags;
+import org.apache.nifi.annotation.lifecycle.OnScheduled;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.processor.ProcessContext;
+import org.apache.nifi.processor.Relationship;
+import org.apache.nifi.processor.exception.ProcessException;
+import org.apache.nifi.serialization.RecordReaderFactory;
+
+@Tags({"tablediff", "database", "jdbc", "repair", "sync"})
+@CapabilityDescription(
+        "Applies diff records under the service's sync policy, straight from a comparison or from a saved file. A row is written only if both sides still are as the record saw them, and is read back before the commit. Each committed batch is a SEND event in provenance.")
+@InputRequirement(InputRequirement.Requirement.INPUT_REQUIRED)
+@DefaultSchedule(concurrentTasks = 2)
+@DefaultSettings(yieldDuration = "50 ms")
+@SeeAlso({CompareAndBisect.class, TableDiffService.class})
+public class ApplyRowFixes extends TableDiffProcessor {
+    static final PropertyDescriptor DRY_RUN = Descriptors.flag(
+                    "Dry Run",
+                    "Whether rows are only checked. Those that would be written are skipped with the outcome dryRun.",
+                    false)
+            .build();
+    static final PropertyDescriptor BATCH_SIZE = Descriptors.required(
+                    "Batch Size",
+                    "Rows in one transaction. Large rows make smaller batches, and rows that must change together larger ones.",
+                    "100",
+                    Descriptors::count)
+            .build();
+    static final PropertyDescriptor ALLOW_CASCADES = Descriptors.flag(
+                    "Allow Cascading Deletes",
+                    "Whether a delete may delete or change rows of other tables through a foreign key. Undo records do not restore those.",
+                    false)
+            .build();
+    static final PropertyDescriptor PROPAGATE = Descriptors.flag(
+                    "Propagate To Replicas",
+                    "Whether repairs travel on to the written database's own replicas. False uses sql_log_bin on MySQL and MariaDB and a replication origin on PostgreSQL, which need special rights.",
+                    true)
+            .build();
+    static final PropertyDescriptor PROVENANCE_PER_ROW = Descriptors.flag(
+                    "Provenance Per Row",
+                    "Whether each applied row gets a FlowFile and a SEND event of its own.",
+                    false)
+            .build();
+    static final PropertyDescriptor RECORD_READER = Descriptors.service(
+                    "Record Reader",
+                    "Reads saved differences that a Record Writer wrote. Files named *.jsonl are read as diff records all the same.",
+                    RecordReaderFactory.class)
+            .build();
+
+    static final Relationship APPLIED = optionalRelationship("applied", "The records of each committed batch.");
+    static final Relationship SKIPPED =
+            relationship("skipped", "Records that were left alone, each with its outcome and reason.");
+    static final Relationship FAILED = relationship(
+            "failed", "Records that could not be applied, each with its reason. They can be fed in again.");
+    static final Relationship UNDO = relationship(
+            "undo", "For each batch, the records that take it back. They are queued before the database commits.");
+    static final Relationship WAITING = relationship(
+            "waiting", "Fixes that wait for the end of the comparison. Connect it back to this processor.");
+
+    private static final List<PropertyDescriptor> PROPERTIES = List.of(
+            Descriptors.SERVICE, DRY_RUN, BATCH_SIZE, ALLOW_CASCADES, PROPAGATE, PROVENANCE_PER_ROW, RECORD_READER);
+
+    /** Waiting fixes and saved files are each taken all together, which two threads must not do at once. */
+    private final Lock gathering = new ReentrantLock();
+
+    @Override
+    protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
+        return PROPERTIES;
+    }
+
+    @Override
+    public Set<Relationship> getRelationships() {
+        return Set.of(APPLIED, SKIPPED, FAILED, UNDO, WAITING, FAILURE);
+    }
+
+    @Override
+    Optional<Watchdog.Stage> stage() {
+        return Optional.of(Watchdog.Stage.REPAIR);
+    }
+
+    @OnScheduled
+    public void requireLoop(ProcessContext context) {
+        if (!context.hasConnection(WAITING)) {
+            throw new ProcessException(
+                    "Connect the waiting relationship back to this processor; fixes that must wait would be lost");
+        }
+    }
+
+    @Override
+    void work(Task task) {
+        ProcessContext context = task.context();
+        RepairOptions options = new RepairOptions(
+                Descriptors.isOn(context, DRY_RUN),
+                Descriptors.value(context, BATCH_SIZE, Descriptors::count).orElseThrow(),
+                Descriptors.isOn(context, ALLOW_CASCADES),
+                Descriptors.isOn(context, PROPAGATE));
+        Optional<FlowFile> chunk =
+                task.takeOne(flowFile -> Attributes.FIXES.equals(flowFile.getAttribute(Attributes.STAGE)));
+        if (chunk.isPresent()) {
+            new LiveRepair(task, options).applyChunk(chunk.get());
+        } else if (!gather(task, options)) {
+            task.rest();
+        }
+    }
+
+    private boolean gather(Task task, RepairOptions options) {
+        if (!gathering.tryLock()) {
+            return false;
+        }
+        try {
+            List<FlowFile> saved = task.takeAll(flowFile -> !Set.of(Attributes.FIXES, Attributes.WAITING)
+                    .contains(Strings.nullToEmpty(flowFile.getAttribute(Attributes.STAGE))));
+            if (saved.isEmpty()) {
+                return new LiveRepair(task, options).applyWaiting();
+            }
+            new SavedRepair(task, options).apply(saved);
+            return true;
+        } finally {
+            gathering.unlock();
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package io.tablediff.nifi;
+
+import io.tablediff.checksum.Verdict;
+import io.tablediff.model.Both;
+import io.tablediff.model.Counts;
+import io.tablediff.plan.Chunk;
+import io.tablediff.run.ChunkLedger;
+import io.tablediff.run.Watchdog;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.nifi.annotation.behavior.InputRequirement;
+import org.apache.nifi.annotation.behavior.TriggerWhenEmpty;
+import org.apache.nifi.annotation.configuration.DefaultSchedule;
+import org.apache.nifi.annotation.configuration.DefaultSettings;
+import org.apache.nifi.annotation.documentation.CapabilityDescription;
+import org.apache.nifi.annotation.documentation.SeeAlso;
+import org.apache.nifi.annotation.documentation.Tags;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.processor.Relationship;
+
+@Tags({"tablediff", "database", "jdbc", "compare", "checksum"})
+@CapabilityDescription(
+        "Counts and checksums a chunk in both databases at the same time, and routes it by whether it is proven equal. When its queue is empty it takes up the run's lost chunks, and any that are still to be planned.")
+@InputRequirement(InputRequirement.Requirement.INPUT_REQUIRED)
+@TriggerWhenEmpty
+@DefaultSchedule(concurrentTasks = 4)
+@DefaultSettings(yieldDuration = "25 ms")
+@SeeAlso({GenerateChunkRanges.class, CompareAndBisect.class, TableDiffService.class})
+public class ChecksumChunks extends TableDiffProcessor {
+    static final Relationship MATCH = optionalRelationship("match", "Chunks whose rows are equal.");
+    static final Relationship MISMATCH = relationship(
+            "mismatch", "Chunks that are not proven equal, with the parts in doubt. Connect it to CompareAndBisect.");
+
+    private static final long QUIET_NANOS = Duration.ofMillis(500).toNanos();
+
+    /** A cluster's state is a network call away, so an idle processor looks at it only now and then. */
+    private volatile long nextLook = System.nanoTime();
+
+    @Override
+    protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
+        return List.of(Descriptors.SERVICE);
+    }
+
+    @Override
+    public Set<Relationship> getRelationships() {
+        return Set.of(MATCH, MISMATCH, FAILURE);
+    }
+
+    @Override
+    Optional<Watchdog.Stage> stage() {
+        return Optional.of(Watchdog.Stage.CHECKSUM);
+    }
+
+    @Override
+    void work(Task task) {
+        Optional<FlowFile> queued = task.takeOne(any -> true);
+        if (queued.isPresent()) {
+            ChunkFile.process(task, queued.get(), file -> check(task, queued.get(), file.chunk()));
+        } else if (System.nanoTime() - nextLook < 0 || !takeOver(task)) {
+            task.rest();
+        }
+    }
+
+    private boolean takeOver(Task task) {
+        Optional<Chunk> chunk = task.runs().planner().takeOver(task.sessions(), new PlanOutput(task));
+        nextLook = System.nanoTime() + (chunk.isPresent() ? 0 : QUIET_NANOS);
+        chunk.ifPresent(taken -> {
+            FlowFile flowFile = task.session().putAllAttributes(task.session().create(), ChunkFile.attributes(taken));
+            try (Watchdog.Activity working = task.runs().watchdog().working()) {
+                check(task, flowFile, taken);
+            } catch (RuntimeException e) {
+                // A new FlowFile cannot go back to the queue. The next processor checksums it, with its retries.
+                task.session().transfer(task.write(flowFile, new ChunkFile(taken, null).toJson()), MISMATCH);
+            }
+        });
+        return chunk.isPresent();
+    }
+
+    private static void check(Task task, FlowFile flowFile, Chunk chunk) {
+        Verdict verdict =
+                task.runs().tables().of(task.sessions(), chunk).checksums().check(task.sessions(), chunk);
+        boolean equal = verdict.suspects().isEmpty();
+        task.session()
+                .transfer(
+                        task.write(task.settled(flowFile), new ChunkFile(chunk, verdict).toJson()),
+                        equal ? MATCH : MISMATCH);
+        task.session().adjustCounter("Chunks Checksummed", 1, false);
+        if (equal) {
+            task.commitThen(() -> task.runs()
+                    .chunks()
+                    .countAndSettle(
+                            chunk.id(),
+                            new ChunkLedger.Result(Both.of(side -> verdict.matchedRows()), Counts.NONE, false)));
+        }
+    }
+}

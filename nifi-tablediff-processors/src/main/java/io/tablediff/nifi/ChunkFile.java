@@ -1,0 +1,90 @@
+package io.tablediff.nifi;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.tablediff.checksum.Verdict;
+import io.tablediff.model.DiffException;
+import io.tablediff.model.Json;
+import io.tablediff.plan.Chunk;
+import io.tablediff.plan.ChunkId;
+import io.tablediff.run.Failures;
+import io.tablediff.run.Watchdog;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.processor.ProcessSession;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The content of a chunk FlowFile.
+ *
+ * @param verdict null until the chunk has been checksummed
+ */
+record ChunkFile(int version, Chunk chunk, @Nullable Verdict verdict) {
+    private static final int VERSION = 1;
+    private static final int LARGEST_BYTES = 4 << 20;
+
+    ChunkFile(Chunk chunk, @Nullable Verdict verdict) {
+        this(VERSION, chunk, verdict);
+    }
+
+    static Map<String, String> attributes(Chunk chunk) {
+        Map<String, String> attributes =
+                new HashMap<>(Attributes.of(chunk.id(), chunk.table().label()));
+        attributes.putAll(Attributes.file(chunk, "chunk.json", Attributes.JSON));
+        return attributes;
+    }
+
+    /**
+     * Reads the chunk and does the work, if the run still waits for it. An error that lasts fails the chunk's table. The
+     * work must leave no FlowFile behind when it throws.
+     */
+    static void process(Task task, FlowFile flowFile, Consumer<ChunkFile> work) {
+        ChunkFile file;
+        try {
+            file = read(task.session(), flowFile);
+        } catch (DiffException e) {
+            task.fail(List.of(flowFile), "The FlowFile is not a chunk from GenerateChunkRanges. " + e.getMessage(), e);
+            return;
+        }
+        ChunkId id = file.chunk().id();
+        if (!task.runs().chunks().isOpen(id)) {
+            task.log().info("Dropping [{}], which its run no longer waits for", id);
+            task.session().remove(flowFile);
+            return;
+        }
+        try (Watchdog.Activity working = task.runs().watchdog().working()) {
+            work.accept(file);
+        } catch (RuntimeException e) {
+            if (!task.retryLater(List.of(flowFile), e)) {
+                String cause = Failures.describe(file.chunk().table().label(), e);
+                task.fail(List.of(flowFile), cause, e);
+                task.commitThen(() -> task.runs().chunks().fail(id, cause));
+            }
+        }
+    }
+
+    String toJson() {
+        return Json.write(this);
+    }
+
+    private static ChunkFile read(ProcessSession session, FlowFile flowFile) {
+        try (InputStream in = session.read(flowFile)) {
+            JsonNode json = Json.read(new String(in.readNBytes(LARGEST_BYTES), StandardCharsets.UTF_8), JsonNode.class);
+            if (json.path("version").asInt() != VERSION || !json.has("chunk")) {
+                throw new DiffException("This release reads chunks of format version " + VERSION);
+            }
+            return Json.MAPPER.treeToValue(json, ChunkFile.class);
+        } catch (JsonProcessingException e) {
+            throw new DiffException(e.getOriginalMessage(), e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package io.tablediff.nifi;
+
+import io.tablediff.checksum.Verdict;
+import io.tablediff.compare.RowComparer;
+import io.tablediff.dialect.Sessions;
+import io.tablediff.model.Both;
+import io.tablediff.plan.Chunk;
+import io.tablediff.repair.Fix;
+import io.tablediff.run.ChunkLedger;
+import io.tablediff.run.TableWork;
+import io.tablediff.run.Watchdog;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.nifi.annotation.behavior.InputRequirement;
+import org.apache.nifi.annotation.configuration.DefaultSchedule;
+import org.apache.nifi.annotation.configuration.DefaultSettings;
+import org.apache.nifi.annotation.documentation.CapabilityDescription;
+import org.apache.nifi.annotation.documentation.SeeAlso;
+import org.apache.nifi.annotation.documentation.Tags;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.processor.Relationship;
+import org.apache.nifi.serialization.RecordSetWriterFactory;
+
+@Tags({"tablediff", "database", "jdbc", "compare", "diff", "bisect"})
+@CapabilityDescription(
+        "Narrows a mismatching chunk down by checksums, compares the remaining rows value by value, and emits a diff record for each row that differs. Never writes to a database.")
+@InputRequirement(InputRequirement.Requirement.INPUT_REQUIRED)
+@DefaultSchedule(concurrentTasks = 3)
+@DefaultSettings(yieldDuration = "25 ms")
+@SeeAlso({ChecksumChunks.class, ApplyRowFixes.class, ReportDiffRuns.class, TableDiffService.class})
+public class CompareAndBisect extends TableDiffProcessor {
+    static final PropertyDescriptor RECORD_WRITER = Descriptors.service(
+                    "Record Writer",
+                    "If set, the differences also go to the records relationship in this writer's format. It must inherit the record schema.",
+                    RecordSetWriterFactory.class)
+            .build();
+
+    static final Relationship DIFFERENCES =
+            relationship("differences", "A chunk's diff records as JSON Lines, to save or to send to ReportDiffRuns.");
+    static final Relationship FIXES =
+            relationship("fixes", "The same records, for ApplyRowFixes. A run repairs exactly when this is connected.");
+    static final Relationship FIX_SQL = optionalRelationship(
+            "fix sql",
+            "A chunk's fixes as an SQL script. Its deletes are comments unless Max Delete Percent is 100, since a chunk cannot know the table's total.");
+    static final Relationship RECORDS =
+            optionalRelationship("records", "A chunk's differences in the Record Writer's format.");
+    static final Relationship WAITING =
+            relationship("waiting", "Differences that wait to be checked again. Connect it back to this processor.");
+
+    /** Ends a comparison that has found enough. */
+    private static final class EnoughException extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    @Override
+    protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
+        return List.of(Descriptors.SERVICE, RECORD_WRITER);
+    }
+
+    @Override
+    public Set<Relationship> getRelationships() {
+        return Set.of(DIFFERENCES, FIXES, FIX_SQL, RECORDS, WAITING, FAILURE);
+    }
+
+    @Override
+    Optional<Watchdog.Stage> stage() {
+        return Optional.of(Watchdog.Stage.COMPARE);
+    }
+
+    @Override
+    void work(Task task) {
+        task.takeOne(any -> true)
+                .ifPresentOrElse(
+                        flowFile -> ChunkFile.process(task, flowFile, file -> compare(task, flowFile, file)),
+                        task::rest);
+    }
+
+    private static void compare(Task task, FlowFile input, ChunkFile file) {
+        Chunk chunk = file.chunk();
+        Sessions sessions = task.sessions();
+        TableWork table = task.runs().tables().of(sessions, chunk);
+        Verdict verdict = table.checksums()
+                .bisect(
+                        sessions,
+                        chunk,
+                        file.verdict() != null
+                                ? file.verdict()
+                                : table.checksums().check(sessions, chunk));
+        long limit = chunk.comparison().maxDifferences();
+        try (RecordFile records =
+                new RecordFile(task.session(), () -> task.settled(task.session().create(input)))) {
+            Both<Long> rows;
+            boolean capped = false;
+            try {
+                rows = new RowComparer(sessions, table.plan()).compare(chunk, verdict, row -> {
+                    for (long copy = 0; copy < row.records(); copy++) {
+                        if (limit > 0 && records.counts().total() == limit && !chunk.sweep()) {
+                            throw new EnoughException();
+                        }
+                        records.add(new Fix(table.records(), row, Map.of(), ""), null);
+                    }
+                });
+            } catch (EnoughException enough) {
+                rows = Both.of(side -> verdict.matchedRows());
+                capped = true;
+            }
+            new DifferenceOutput(task, chunk, table.records())
+                    .emit(input, records.finish(), new ChunkLedger.Result(rows, records.counts(), capped));
+        }
+    }
+}

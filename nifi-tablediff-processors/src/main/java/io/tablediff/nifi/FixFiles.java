@@ -1,0 +1,55 @@
+package io.tablediff.nifi;
+
+import com.google.common.collect.Iterators;
+import io.tablediff.compare.DiffReader;
+import io.tablediff.plan.ChunkId;
+import io.tablediff.repair.Fix;
+import io.tablediff.repair.RepairTable;
+import io.tablediff.repair.RepairTables;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.apache.nifi.flowfile.FlowFile;
+
+/** Reads FlowFiles of diff records. */
+final class FixFiles {
+    private FixFiles() {}
+
+    /** For records that are known to be about this table. */
+    static void read(Task task, FlowFile flowFile, RepairTable table, Consumer<Iterator<Fix>> reader) {
+        open(
+                task,
+                flowFile,
+                in -> reader.accept(
+                        Iterators.transform(new DiffReader(in, task.sessions()::admitLargeRows), table::bind)));
+    }
+
+    static void read(Task task, FlowFile flowFile, RepairTables tables, Consumer<Iterator<Fix>> reader) {
+        open(task, flowFile, in -> reader.accept(tables.read(in)));
+    }
+
+    static void open(Task task, FlowFile flowFile, Consumer<InputStream> reader) {
+        try (InputStream in = task.session().read(flowFile)) {
+            reader.accept(in);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Of the FlowFiles that one chunk left behind in several attempts, keeps the one that the order puts first. */
+    static List<FlowFile> onePerChunk(List<FlowFile> flowFiles, Comparator<Integer> byAttempt) {
+        Comparator<ChunkId> byChunk = Comparator.comparing(ChunkId::table).thenComparing(ChunkId::chunk);
+        Map<ChunkId, FlowFile> chosen = new TreeMap<>(byChunk);
+        flowFiles.stream()
+                .sorted(Comparator.comparing(
+                        flowFile -> Attributes.chunkId(flowFile).attempt(), byAttempt))
+                .forEach(flowFile -> chosen.putIfAbsent(Attributes.chunkId(flowFile), flowFile));
+        return List.copyOf(chosen.values());
+    }
+}

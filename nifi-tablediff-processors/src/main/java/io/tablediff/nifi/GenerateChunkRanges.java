@@ -1,0 +1,96 @@
+package io.tablediff.nifi;
+
+import com.google.common.base.Ascii;
+import io.tablediff.model.Comparison;
+import io.tablediff.run.RunStarter;
+import io.tablediff.run.Trigger;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.nifi.annotation.behavior.InputRequirement;
+import org.apache.nifi.annotation.behavior.TriggerSerially;
+import org.apache.nifi.annotation.configuration.DefaultSchedule;
+import org.apache.nifi.annotation.documentation.CapabilityDescription;
+import org.apache.nifi.annotation.documentation.SeeAlso;
+import org.apache.nifi.annotation.documentation.Tags;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.processor.ProcessContext;
+import org.apache.nifi.processor.Relationship;
+
+@Tags({"tablediff", "database", "jdbc", "compare", "diff", "chunk"})
+@CapabilityDescription(
+        "Starts a comparison of tables in two databases, or resumes one that was interrupted. Verifies the schemas, picks a key and an index, and emits a FlowFile for each range of rows while it is still planning. Each scheduled call or incoming FlowFile is one trigger, and one trigger finishes a run.")
+@InputRequirement(InputRequirement.Requirement.INPUT_ALLOWED)
+@TriggerSerially
+@DefaultSchedule(period = "1 day")
+@SeeAlso({
+    ChecksumChunks.class,
+    CompareAndBisect.class,
+    ApplyRowFixes.class,
+    ReportDiffRuns.class,
+    TableDiffService.class
+})
+public class GenerateChunkRanges extends TableDiffProcessor {
+    static final Relationship CHUNKS =
+            relationship("chunks", "A FlowFile for each range of rows. Connect it to ChecksumChunks.");
+    static final Relationship SCHEMA_DIFFERENCES = optionalRelationship(
+            "schema differences", "For each table whose definitions differ, a JSON line for each difference.");
+
+    private static final List<PropertyDescriptor> PROPERTIES = Stream.concat(
+                    Stream.of(Descriptors.SERVICE), ComparisonProperties.ALL.stream())
+            .toList();
+
+    @Override
+    protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
+        return PROPERTIES;
+    }
+
+    @Override
+    public Set<Relationship> getRelationships() {
+        return Set.of(CHUNKS, SCHEMA_DIFFERENCES, FAILURE);
+    }
+
+    @Override
+    void work(Task task) {
+        ProcessContext context = task.context();
+        FlowFile request = context.hasIncomingConnection() ? task.session().get() : null;
+        // A schedule ticks on every node, and must start one run.
+        boolean tickOfAnotherNode =
+                task.runs().node().clustered() && !getNodeTypeProvider().isPrimary();
+        if (request == null && (context.hasNonLoopConnection() || tickOfAnotherNode)) {
+            return;
+        }
+        Comparison comparison =
+                ComparisonProperties.evaluate(context, request == null ? Map.of() : request.getAttributes());
+        RunStarter.Start start = task.runs()
+                .starter()
+                .start(
+                        task.sessions(),
+                        new Trigger(
+                                comparison,
+                                getIdentifier(),
+                                ComparisonProperties.asTyped(context).fingerprint()));
+        task.sessions().release();
+        if (start instanceof RunStarter.Busy) {
+            // A FlowFile waits for its turn; a tick is dropped.
+            task.session().rollback();
+            task.rest();
+            return;
+        }
+        if (request != null) {
+            task.session().remove(request);
+            task.session().commitAsync();
+        }
+        PlanOutput output = new PlanOutput(task);
+        if (start instanceof RunStarter.Failed failed) {
+            output.problem(failed.run(), 0, Ascii.truncate(comparison.tables(), 100, "..."), failed.cause());
+        } else if (start instanceof RunStarter.Begun begun) {
+            begun.notices().forEach(notice -> getLogger().warn("{}", notice));
+            task.runs()
+                    .planner()
+                    .planAll(() -> task.runs().sessions(task.sessions().cancellation()), begun.run(), output);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package io.tablediff.nifi;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.tablediff.compare.DiffWriter;
+import io.tablediff.model.Counts;
+import io.tablediff.repair.Fix;
+import io.tablediff.repair.Outcome;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.processor.ProcessSession;
+import org.jspecify.annotations.Nullable;
+
+/** A FlowFile of diff records, created with its first record. Closing it without {@link #finish} takes it back. */
+final class RecordFile implements AutoCloseable {
+    private final ProcessSession session;
+    private final Supplier<FlowFile> creator;
+    private @Nullable Open open;
+    private Counts counts = Counts.NONE;
+
+    private record Open(FlowFile flowFile, OutputStream stream, JsonGenerator json) {}
+
+    RecordFile(ProcessSession session, Supplier<FlowFile> creator) {
+        this.session = session;
+        this.creator = creator;
+    }
+
+    void add(Fix fix, @Nullable Outcome outcome) {
+        if (open == null) {
+            FlowFile flowFile = creator.get();
+            OutputStream stream = session.write(flowFile);
+            open = new Open(flowFile, stream, DiffWriter.open(stream));
+        }
+        fix.write(open.json(), outcome);
+        counts = counts.plusOne(fix.row().kind());
+    }
+
+    Counts counts() {
+        return counts;
+    }
+
+    /** Empty if there was no record. The caller must transfer the FlowFile. */
+    Optional<FlowFile> finish() {
+        Open written = open;
+        open = null;
+        if (written == null) {
+            return Optional.empty();
+        }
+        try (OutputStream stream = written.stream()) {
+            written.json().close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Optional.of(session.putAllAttributes(written.flowFile(), Attributes.counts(counts)));
+    }
+
+    @Override
+    public void close() {
+        finish().ifPresent(session::remove);
+    }
+}

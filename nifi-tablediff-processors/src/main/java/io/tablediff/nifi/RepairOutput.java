@@ -1,0 +1,168 @@
+package io.tablediff.nifi;
+
+import com.google.common.collect.Lists;
+import io.tablediff.model.DiffKind;
+import io.tablediff.model.Side;
+import io.tablediff.repair.Fix;
+import io.tablediff.repair.Outcome;
+import io.tablediff.repair.RepairLog;
+import io.tablediff.repair.RepairTable;
+import io.tablediff.run.RepairTally;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.processor.ProcessSession;
+import org.apache.nifi.processor.Relationship;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what becomes of each fix into FlowFiles, provenance events and counts. Closing it emits what is still open. */
+final class RepairOutput implements RepairLog, AutoCloseable {
+    /** A session holds its FlowFiles in memory. Beyond this they are committed at once, without a link to their parent. */
+    private static final int MOST_CHILDREN = 20_000;
+
+    private final Task task;
+    private final Function<RepairTable, FlowFile> parents;
+    private final boolean eventPerRow;
+    private final String batchPrefix = UUID.randomUUID().toString().substring(0, 8);
+    private final Map<String, RepairTally> tallies = new LinkedHashMap<>();
+    private final Map<Relationship, RecordFile> unapplied = new LinkedHashMap<>();
+    private @Nullable RepairTable unappliedTable;
+    private int files;
+
+    /** The function gives the input that a table's fixes came from. */
+    RepairOutput(Task task, Function<RepairTable, FlowFile> parents) {
+        this.task = task;
+        this.parents = parents;
+        this.eventPerRow = Descriptors.isOn(task.context(), ApplyRowFixes.PROVENANCE_PER_ROW);
+    }
+
+    RepairTally tally(String table) {
+        return tallies.computeIfAbsent(table, absent -> new RepairTally());
+    }
+
+    /** In a session of its own, which is durable when this returns. */
+    @Override
+    public void undo(List<Fix> records) {
+        ProcessSession own = task.factory().createSession();
+        own.transfer(write(own, own.create(), records, "undo"), ApplyRowFixes.UNDO);
+        own.commit();
+    }
+
+    @Override
+    public void applied(List<Fix> fixes, Side side) {
+        RepairTable table = fixes.getFirst().table();
+        fixes.forEach(fix -> tally(table.label()).add(fix, Outcome.APPLIED, ""));
+        String uri = task.runs()
+                .tables()
+                .databases(task.sessions(), table.origin().run())
+                .both()
+                .on(side)
+                .url();
+        for (List<Fix> batch : Lists.partition(fixes, eventPerRow ? 1 : fixes.size())) {
+            boolean linked = files < MOST_CHILDREN;
+            ProcessSession session = linked ? task.session() : task.factory().createSession();
+            FlowFile flowFile = write(session, linked ? child(table) : session.create(), batch, "applied");
+            String keys = batch.getFirst().describeKey()
+                    + (batch.size() == 1 ? "" : " to " + batch.getLast().describeKey());
+            String counts = Stream.of(DiffKind.values())
+                    .map(kind -> batch.stream()
+                                    .filter(fix -> fix.row().kind() == kind)
+                                    .count() + " " + kind.label())
+                    .collect(Collectors.joining(", "));
+            // Recorded at once, and kept even if the session never commits.
+            session.getProvenanceReporter()
+                    .send(
+                            flowFile,
+                            uri,
+                            (table.isUndo() ? "Undid " : "Repaired ") + counts + " in " + side + " table "
+                                    + table.label() + ", keys " + keys + ", run "
+                                    + table.origin().run(),
+                            true);
+            session.transfer(flowFile, ApplyRowFixes.APPLIED);
+            if (!linked) {
+                session.commitAsync();
+            }
+        }
+        task.session().adjustCounter("Rows Applied", fixes.size(), true);
+    }
+
+    @Override
+    public void unapplied(Fix fix, Outcome outcome, String reason) {
+        RepairTable table = fix.table();
+        tally(table.label()).add(fix, outcome, reason);
+        if (!table.equals(unappliedTable)) {
+            emitUnapplied();
+            unappliedTable = table;
+        }
+        Relationship relationship = outcome == Outcome.FAILED ? ApplyRowFixes.FAILED : ApplyRowFixes.SKIPPED;
+        unapplied
+                .computeIfAbsent(
+                        relationship,
+                        absent -> new RecordFile(
+                                task.session(),
+                                () -> name(task.session(), child(table), table, relationship.getName())))
+                .add(fix.because(reason), outcome);
+    }
+
+    @Override
+    public void note(RepairTable table, String note) {
+        tally(table.label()).note(note);
+        task.log().warn("Table [{}]: {}", table.label(), note);
+    }
+
+    @Override
+    public void close() {
+        emitUnapplied();
+        tallies.forEach((table, tally) -> {
+            if (tally.count(Outcome.FAILED) > 0) {
+                task.log()
+                        .error(
+                                "Table [{}]: [{}] rows could not be repaired; each failed record gives its reason",
+                                table,
+                                tally.count(Outcome.FAILED));
+            }
+        });
+    }
+
+    private void emitUnapplied() {
+        unapplied.forEach((relationship, file) -> {
+            file.finish().ifPresent(flowFile -> task.session().transfer(flowFile, relationship));
+            task.session()
+                    .adjustCounter(
+                            relationship.equals(ApplyRowFixes.FAILED) ? "Rows Failed" : "Rows Skipped",
+                            file.counts().total(),
+                            false);
+        });
+        unapplied.clear();
+    }
+
+    /** Without a stage, so that it counts as a saved file if it is fed in again. */
+    private FlowFile child(RepairTable table) {
+        return task.session()
+                .removeAttribute(task.settled(task.session().create(parents.apply(table))), Attributes.STAGE);
+    }
+
+    private FlowFile write(ProcessSession session, FlowFile flowFile, List<Fix> fixes, String kind) {
+        RecordFile file = new RecordFile(
+                session, () -> name(session, flowFile, fixes.getFirst().table(), kind));
+        fixes.forEach(fix -> file.add(fix.because(""), null));
+        return file.finish().orElseThrow();
+    }
+
+    private FlowFile name(ProcessSession session, FlowFile flowFile, RepairTable table, String kind) {
+        Map<String, String> attributes = new HashMap<>(Attributes.file(
+                table.label(),
+                table.origin().run(),
+                batchPrefix + "-" + ++files + "." + kind + ".jsonl",
+                Attributes.JSON_LINES));
+        attributes.putAll(
+                Map.of(Attributes.RUN, Attributes.safe(table.origin().run()), Attributes.TABLE, table.label()));
+        return session.putAllAttributes(flowFile, attributes);
+    }
+}

@@ -1,0 +1,162 @@
+package io.tablediff.nifi;
+
+import com.google.common.base.Strings;
+import io.tablediff.model.DiffException;
+import io.tablediff.model.Json;
+import io.tablediff.report.SummaryText;
+import io.tablediff.run.RunProgress;
+import io.tablediff.run.RunSummary;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.nifi.annotation.behavior.InputRequirement;
+import org.apache.nifi.annotation.behavior.TriggerSerially;
+import org.apache.nifi.annotation.behavior.TriggerWhenEmpty;
+import org.apache.nifi.annotation.configuration.DefaultSettings;
+import org.apache.nifi.annotation.documentation.CapabilityDescription;
+import org.apache.nifi.annotation.documentation.SeeAlso;
+import org.apache.nifi.annotation.documentation.Tags;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.processor.Relationship;
+
+@Tags({"tablediff", "database", "compare", "report", "summary", "progress"})
+@CapabilityDescription(
+        "Emits the progress of the live run, and when a run has ended its summary, its HTML report, one file of all its differences and one fix script. The differences of CompareAndBisect wait in this processor's queue until then, so that connection must have no back pressure.")
+@InputRequirement(InputRequirement.Requirement.INPUT_ALLOWED)
+@TriggerSerially
+@TriggerWhenEmpty
+@DefaultSettings(yieldDuration = "100 ms")
+@SeeAlso({CompareAndBisect.class, TableDiffService.class})
+public class ReportDiffRuns extends TableDiffProcessor {
+    static final PropertyDescriptor INCLUDE_ROW_VALUES = Descriptors.flag(
+                    "Include Row Values",
+                    "Whether the report shows sample rows and keys. The differences file and the fix script always hold values.",
+                    true)
+            .build();
+    static final PropertyDescriptor PROGRESS_INTERVAL = Descriptors.required(
+                    "Progress Interval",
+                    "Progress is emitted each time this many more rows are compared.",
+                    "100000",
+                    ReportDiffRuns::rows)
+            .build();
+
+    static final Relationship PROGRESS =
+            optionalRelationship("progress", "Percent done, rows per second and time left, as JSON and as attributes.");
+    static final Relationship SUMMARY = relationship(
+            "summary", "summary.json and summary.txt of each run, with tablediff.status to route alerts on.");
+    static final Relationship REPORT = relationship("report", "report.html of each run.");
+    static final Relationship FILES = relationship(
+            "files",
+            "differences.jsonl and fix.sql of each run, and fix-source.sql if rows are to be inserted into the source.");
+
+    /** In a cluster, the node that holds a run's differences reports it. Others step in only after this long. */
+    private static final Duration WAIT_FOR_DIFFERENCES = Duration.ofSeconds(30);
+
+    private final Map<String, Long> firstSeenEnded = new HashMap<>();
+    private RunProgress lastProgress = new RunProgress("", 0, 0, 0, 0, null);
+
+    @Override
+    protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
+        return List.of(Descriptors.SERVICE, INCLUDE_ROW_VALUES, PROGRESS_INTERVAL);
+    }
+
+    @Override
+    public Set<Relationship> getRelationships() {
+        return Set.of(PROGRESS, SUMMARY, REPORT, FILES, FAILURE);
+    }
+
+    @Override
+    void work(Task task) {
+        List<RunSummary> ended = task.runs().history().unreported();
+        firstSeenEnded.keySet().retainAll(ended.stream().map(RunSummary::run).toList());
+        if (ended.isEmpty() || !report(task, ended.getFirst())) {
+            emitProgress(task);
+            passOnStrays(task);
+            task.rest();
+        }
+    }
+
+    private boolean report(Task task, RunSummary summary) {
+        List<FlowFile> taken = task.takeAll(flowFile -> summary.run().equals(flowFile.getAttribute(Attributes.RUN)));
+        // A chunk's first comparison is the one that was counted.
+        RunFiles files = new RunFiles(task, summary, FixFiles.onePerChunk(taken, Comparator.naturalOrder()));
+        boolean fed = task.context().hasIncomingConnection();
+        boolean missing = fed && files.records() < summary.differences();
+        long waited = System.nanoTime() - firstSeenEnded.computeIfAbsent(summary.run(), run -> System.nanoTime());
+        Duration patience = task.runs().node().clustered()
+                ? WAIT_FOR_DIFFERENCES.multipliedBy(taken.isEmpty() ? 2 : 1)
+                : Duration.ofSeconds(2);
+        if ((missing && waited < patience.toNanos()) || !task.runs().history().claim(summary.run())) {
+            task.session().rollback();
+            return false;
+        }
+        if (missing) {
+            String cause = "Only " + files.records() + " of the " + summary.differences() + " differences of run "
+                    + summary.run() + " reached ReportDiffRuns, so its files are not whole";
+            files.problem("differences.error.txt", cause, new DiffException(cause));
+        }
+        if (fed && task.context().hasConnection(FILES)) {
+            files.emitDifferences();
+            files.emitScripts();
+        }
+        files.emit(SUMMARY, "summary.txt", Attributes.TEXT, SummaryText.of(summary));
+        files.emit(
+                SUMMARY,
+                "summary.json",
+                Attributes.JSON,
+                Json.MAPPER.valueToTree(summary).toPrettyString() + "\n");
+        task.session().remove(taken);
+        task.commitThen(() -> task.runs().history().reported(summary.run()));
+        return true;
+    }
+
+    private void emitProgress(Task task) {
+        if (task.runs().node().clustered() && !getNodeTypeProvider().isPrimary()) {
+            return;
+        }
+        int interval = Descriptors.value(task.context(), PROGRESS_INTERVAL, ReportDiffRuns::rows)
+                .orElseThrow();
+        task.runs().progress().ifPresent(progress -> {
+            long before = progress.run().equals(lastProgress.run()) ? lastProgress.rows() : 0;
+            if (progress.rows() / interval > before / interval) {
+                lastProgress = progress;
+                task.session().adjustCounter("Rows Compared", progress.rows() - before, true);
+                Map<String, String> attributes = new HashMap<>(
+                        Attributes.file("progress", progress.run(), progress.rows() + ".json", Attributes.JSON));
+                attributes.putAll(Map.of(
+                        Attributes.RUN,
+                        progress.run(),
+                        "tablediff.percent",
+                        Integer.toString(progress.percent()),
+                        "tablediff.rows",
+                        Long.toString(progress.rows()),
+                        "tablediff.rows.per.second",
+                        Long.toString(progress.rowsPerSecond()),
+                        "tablediff.seconds.left",
+                        Objects.toString(progress.secondsLeft(), "")));
+                task.emit(PROGRESS, attributes, Json.write(progress));
+            }
+        });
+    }
+
+    /** Differences whose run is reported or forgotten, for instance from a node that came back late, are not dropped. */
+    private static void passOnStrays(Task task) {
+        Map<String, Boolean> known = new HashMap<>();
+        for (FlowFile stray : task.takeAll(flowFile -> !known.computeIfAbsent(
+                Strings.nullToEmpty(flowFile.getAttribute(Attributes.RUN)),
+                task.runs().history()::knows))) {
+            String cause = "These differences came after their run was reported";
+            task.fail(
+                    List.of(task.session().removeAttribute(stray, Attributes.STAGE)), cause, new DiffException(cause));
+        }
+    }
+
+    private static int rows(String text) {
+        return Descriptors.count(text.replaceFirst("(?i)\\h*rows?$", ""));
+    }
+}

@@ -1,0 +1,205 @@
+package io.tablediff.plan;
+
+import io.tablediff.dialect.Sessions;
+import io.tablediff.model.Both;
+import io.tablediff.model.ColumnRules;
+import io.tablediff.model.DiffException;
+import io.tablediff.model.Equality;
+import io.tablediff.model.Json;
+import io.tablediff.model.Row;
+import io.tablediff.model.Side;
+import io.tablediff.model.TableName;
+import io.tablediff.sql.Column;
+import io.tablediff.sql.Index;
+import io.tablediff.sql.Session;
+import io.tablediff.sql.Table;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Two tables with their columns paired, and what identifies a row. Rows hold the paired columns in the source's order. */
+public final class TableMatch {
+    private final Both<Table> tables;
+    private final ColumnRules rules;
+    private final List<ColumnPair> pairs;
+    private final Both<List<Column>> columns;
+    private final List<Integer> keyPositions;
+    private final boolean keyed;
+
+    /** Pairs the tables. The key is a list of source columns, and is empty if rows have none. */
+    public TableMatch(Both<Table> tables, ColumnRules rules, List<String> key) {
+        this.tables = tables;
+        this.rules = rules;
+        this.keyed = !key.isEmpty();
+        Equality chosen = rules.equality();
+        // Nearness is not transitive, so it cannot say which rows are copies of each other.
+        Equality equality = keyed
+                ? chosen
+                : new Equality(
+                        chosen.localTimeZone(),
+                        null,
+                        chosen.ignoreTrailingSpaces(),
+                        chosen.emptyAsNull(),
+                        chosen.truncateTimestamps());
+        this.pairs = pairColumns(tables, rules).stream()
+                .map(pair -> new ColumnPair(
+                        pair, equality, key.contains(pair.source().name())))
+                .toList();
+        if (pairs.isEmpty()) {
+            throw new DiffException("The source and the target have no column in common");
+        }
+        this.columns = Both.of(side -> pairs.stream().map(pair -> pair.on(side)).toList());
+        this.keyPositions = keyed
+                ? key.stream()
+                        .map(name -> position(Side.SOURCE, name)
+                                .orElseThrow(() ->
+                                        new DiffException("Key column " + name + " is not compared on both sides")))
+                        .toList()
+                : IntStream.range(0, pairs.size()).boxed().toList();
+    }
+
+    /** Reads both descriptions at once. */
+    public static Both<Table> describe(Sessions sessions, Both<TableName> names) {
+        return sessions.onBoth(session -> describe(session, names.on(session.side())));
+    }
+
+    public static Table describe(Session session, TableName name) {
+        Table table = session.dialect().catalog().describe(session, name);
+        if (table.columns().isEmpty()) {
+            throw new DiffException("The " + session.side() + " has no table " + name + " that this account can read");
+        }
+        return table;
+    }
+
+    public Table table(Side side) {
+        return tables.on(side);
+    }
+
+    public ColumnRules rules() {
+        return rules;
+    }
+
+    public List<ColumnPair> pairs() {
+        return pairs;
+    }
+
+    public List<Column> columns(Side side) {
+        return columns.on(side);
+    }
+
+    /** The columns that are excluded, or that the other side lacks. */
+    public List<Column> uncompared(Side side) {
+        return table(side).columns().stream()
+                .filter(column -> position(side, column.name()).isEmpty())
+                .toList();
+    }
+
+    public boolean isExcluded(Column column) {
+        return isExcluded(rules, column.name());
+    }
+
+    public boolean keyed() {
+        return keyed;
+    }
+
+    /** Every position if rows have no key. */
+    public List<Integer> keyPositions() {
+        return keyPositions;
+    }
+
+    /** Empty if rows have no key. */
+    public List<String> keyNames(Side side) {
+        return keyed
+                ? keyPositions.stream()
+                        .map(position -> columns(side).get(position).name())
+                        .toList()
+                : List.of();
+    }
+
+    public Optional<Integer> position(Side side, String columnName) {
+        return IntStream.range(0, pairs.size())
+                .filter(i -> pairs.get(i).on(side).name().equals(columnName))
+                .boxed()
+                .findFirst();
+    }
+
+    /** Empty unless all the columns are compared. */
+    public Optional<List<Integer>> positions(Side side, List<String> columnNames) {
+        List<Integer> found = columnNames.stream()
+                .flatMap(name -> position(side, name).stream())
+                .toList();
+        return found.size() == columnNames.size() ? Optional.of(found) : Optional.empty();
+    }
+
+    /** Whether a constraint keeps the key unique on this side. */
+    public boolean enforcesKey(Side side) {
+        return keyed && uniqueKeys(side).stream().anyMatch(keyPositions::containsAll);
+    }
+
+    /** The compared columns that a constraint makes unique and never NULL, the primary key first and then the shortest. */
+    List<List<Integer>> uniqueKeys(Side side) {
+        return table(side).indexes().stream()
+                .filter(index -> index.unique() && (index.plain() || index.primary()))
+                .sorted(Comparator.comparing((Index index) -> !index.primary())
+                        .thenComparing(index -> index.columns().size()))
+                .flatMap(index -> positions(side, index.columns()).stream())
+                .filter(positions -> !positions.isEmpty()
+                        && positions.stream()
+                                .noneMatch(
+                                        position -> columns(side).get(position).nullable()))
+                .toList();
+    }
+
+    /** Equal for exactly those rows, of either side, that have the same key. */
+    public Row identity(Side side, Row row) {
+        @Nullable String[] values = new String[keyPositions.size()];
+        for (int i = 0; i < values.length; i++) {
+            int position = keyPositions.get(i);
+            values[i] = pairs.get(position).comparable(side, row.get(position));
+        }
+        return new Row(values);
+    }
+
+    /** The positions at which the rows differ. */
+    public List<Integer> changed(Row source, Row target) {
+        List<Integer> changed = new ArrayList<>();
+        for (int i = 0; i < pairs.size(); i++) {
+            if (!pairs.get(i).equal(source.get(i), target.get(i))) {
+                changed.add(i);
+            }
+        }
+        return changed;
+    }
+
+    /** Changes with anything about the tables that could change the answer. */
+    public static String fingerprint(Both<Table> tables) {
+        return Json.fingerprint(tables.map(table -> table.columns().stream()
+                .map(column -> column.name() + " " + column.type().declared() + " " + column.nullable() + " "
+                        + column.type().order())
+                .toList()));
+    }
+
+    private static List<Both<Column>> pairColumns(Both<Table> tables, ColumnRules rules) {
+        Map<String, Both<Column>> byTarget = new LinkedHashMap<>();
+        for (Column source : tables.source().columns()) {
+            String name = rules.renames().getOrDefault(source.name(), source.name());
+            Optional<Column> target = tables.target()
+                    .column(name)
+                    .filter(column -> !isExcluded(rules, source.name()) && !isExcluded(rules, column.name()));
+            target.ifPresent(column -> byTarget.merge(column.name(), new Both<>(source, column), (one, other) -> {
+                throw new DiffException("Source columns " + one.source().name() + " and " + source.name()
+                        + " both match the target's " + column.name() + "; map or exclude one");
+            }));
+        }
+        return List.copyOf(byTarget.values());
+    }
+
+    private static boolean isExcluded(ColumnRules rules, String name) {
+        return rules.excluded().contains(name);
+    }
+}

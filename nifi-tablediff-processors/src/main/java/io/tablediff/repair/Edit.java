@@ -1,0 +1,133 @@
+package io.tablediff.repair;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tablediff.compare.Difference;
+import io.tablediff.model.Row;
+import io.tablediff.model.Side;
+import io.tablediff.model.SyncPolicy;
+import io.tablediff.plan.TableMatch;
+import io.tablediff.sql.Column;
+import io.tablediff.sql.Table;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The change of one row, in the written side's own spelling. Without a key it stands for several copies. */
+final class Edit {
+    private final List<Fix> fixes;
+    private final Side side;
+    private final @Nullable Row before;
+    private final @Nullable Row after;
+    private final @Nullable String obstacle;
+
+    /** The fixes are all about one row. */
+    Edit(List<Fix> fixes, Side side) {
+        this.fixes = fixes;
+        this.side = side;
+        Difference row = row();
+        boolean inserts = row.copies(side) < row.copies(side.other());
+        boolean deletes = row.copies(side) > row.copies(side.other());
+        this.before = inserts ? null : row.row(side);
+        List<String> obstacles = new ArrayList<>();
+        this.after = deletes ? null : wanted(obstacles);
+        this.obstacle = obstacles.isEmpty() ? null : obstacles.getFirst();
+    }
+
+    /** The edits for rows that the policy mends, by the database that each writes to. */
+    static Map<Side, List<Edit>> byDatabase(List<List<Fix>> rows, SyncPolicy policy) {
+        return rows.stream()
+                .map(fixes -> new Edit(
+                        fixes,
+                        fixes.getFirst()
+                                .table()
+                                .writtenSide(fixes.getFirst().row().kind(), policy)
+                                .orElseThrow()))
+                .collect(Collectors.groupingBy(Edit::database, () -> new EnumMap<>(Side.class), Collectors.toList()));
+    }
+
+    List<Fix> fixes() {
+        return fixes;
+    }
+
+    RepairTable table() {
+        return fixes.getFirst().table();
+    }
+
+    Difference row() {
+        return fixes.getFirst().row();
+    }
+
+    Side side() {
+        return side;
+    }
+
+    Side database() {
+        return table().database(side);
+    }
+
+    Table written() {
+        return table().match().table(side);
+    }
+
+    List<Column> columns() {
+        return table().match().columns(side);
+    }
+
+    /** Null for an insert. */
+    @Nullable
+    Row before() {
+        return before;
+    }
+
+    /** Null for a delete. */
+    @Nullable
+    Row after() {
+        return after;
+    }
+
+    /** Why no write could mend the row, if none could. */
+    Optional<String> obstacle() {
+        return Optional.ofNullable(obstacle);
+    }
+
+    /** How many copies the written side should have afterwards. A reviewer may have removed some of the lines. */
+    long copiesAfter() {
+        long moved = Math.min(fixes.size(), row().records());
+        return row().copies(side) + (before == null ? moved : after == null ? -moved : 0);
+    }
+
+    private Row wanted(List<String> obstacles) {
+        TableMatch match = table().match();
+        Row desired = requireNonNull(row().row(side.other()));
+        List<Integer> positions = before == null
+                ? IntStream.range(0, desired.size()).boxed().toList()
+                : match.changed(requireNonNull(row().source()), requireNonNull(row().target()));
+        @Nullable String[] values = (before == null ? desired : before).values().toArray(new String[0]);
+        for (int position : positions) {
+            String value = desired.get(position);
+            Column column = columns().get(position);
+            values[position] = value == null
+                    ? null
+                    : match.pairs().get(position).convert(side.other(), value).orElse(null);
+            if (values[position] == null
+                    && (value != null || !column.nullable())
+                    && !column.is(Column.Trait.GENERATED)) {
+                obstacles.add((value == null ? "NULL" : "The value") + " does not fit column " + column.name() + " ("
+                        + column.type().declared() + ") in the " + database());
+            }
+        }
+        if (before != null
+                && !positions.isEmpty()
+                && positions.stream()
+                        .allMatch(position -> columns().get(position).is(Column.Trait.GENERATED))) {
+            obstacles.add("Only generated columns differ, so their definitions do");
+        }
+        return new Row(values);
+    }
+}

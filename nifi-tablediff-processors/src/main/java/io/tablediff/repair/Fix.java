@@ -1,0 +1,44 @@
+package io.tablediff.repair;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.common.base.Ascii;
+import io.tablediff.compare.Difference;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One diff record, bound to its tables as they are now.
+ *
+ * @param restore values for an insert beyond the compared columns, by column name
+ * @param reason what it last waited for, or empty
+ */
+public record Fix(RepairTable table, Difference row, Map<String, @Nullable String> restore, String reason) {
+    public Fix because(String newReason) {
+        return new Fix(table, row, restore, newReason);
+    }
+
+    /** Writes it as a line that can be fed in again. */
+    public void write(JsonGenerator out, @Nullable Outcome outcome) {
+        Map<String, Object> more = new LinkedHashMap<>();
+        if (!restore.isEmpty()) {
+            more.put("restore", restore);
+        }
+        if (outcome != null) {
+            more.put("outcome", outcome);
+        }
+        if (!reason.isEmpty()) {
+            more.put("reason", reason);
+        }
+        table.writer().write(out, row, more);
+    }
+
+    /** The key's values, each cut short, for provenance. */
+    public String describeKey() {
+        return table.match().keyPositions().stream()
+                .limit(8)
+                .map(position -> Ascii.truncate(String.valueOf(row.leadingRow().get(position)), 100, "..."))
+                .collect(Collectors.joining(", ", "(", ")"));
+    }
+}

@@ -1,0 +1,165 @@
+package io.tablediff.repair;
+
+import io.tablediff.compare.DiffRecord;
+import io.tablediff.compare.DiffWriter;
+import io.tablediff.compare.Difference;
+import io.tablediff.compare.KeyLookup;
+import io.tablediff.compare.Origin;
+import io.tablediff.dialect.Sessions;
+import io.tablediff.model.Both;
+import io.tablediff.model.ColumnRules;
+import io.tablediff.model.DiffException;
+import io.tablediff.model.DiffKind;
+import io.tablediff.model.Equality;
+import io.tablediff.model.Row;
+import io.tablediff.model.Side;
+import io.tablediff.model.SyncPolicy;
+import io.tablediff.plan.ColumnPair;
+import io.tablediff.plan.TableMatch;
+import io.tablediff.sql.Column;
+import io.tablediff.sql.Session;
+import io.tablediff.sql.Table;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The pair of tables that some diff records are about. Safe to share between threads. */
+public final class RepairTable {
+    private final String label;
+    private final Origin origin;
+    private final TableMatch match;
+    private final DiffWriter writer;
+    private final Both<KeyLookup> lookups;
+    private final Map<Side, Constraints> constraints = new ConcurrentHashMap<>();
+    private final Map<Side, Undo> undos = new ConcurrentHashMap<>();
+
+    /** The written table paired with itself, and where its columns are in this table's rows. */
+    record Undo(RepairTable table, List<Integer> positions) {
+        @Nullable
+        Row arrange(@Nullable Row row) {
+            return row == null ? null : new Row(positions.stream().map(row::get).toArray(String[]::new));
+        }
+    }
+
+    public RepairTable(String label, Origin origin, TableMatch match) {
+        this.label = label;
+        this.origin = origin;
+        this.match = match;
+        this.writer = new DiffWriter(label, match, origin);
+        this.lookups = Both.of(side -> new KeyLookup(match, side));
+    }
+
+    public String label() {
+        return label;
+    }
+
+    public Origin origin() {
+        return origin;
+    }
+
+    public TableMatch match() {
+        return match;
+    }
+
+    public DiffWriter writer() {
+        return writer;
+    }
+
+    public boolean isUndo() {
+        return origin.undoes() != null;
+    }
+
+    /** The side that mends this difference. An undo record only takes back our own write, so no switch applies. */
+    public Optional<Side> writtenSide(DiffKind kind, SyncPolicy policy) {
+        return isUndo() ? Optional.of(Side.TARGET) : policy.writtenSide(kind);
+    }
+
+    /** Whether the delete guard decides about this difference. */
+    public boolean isGuardedDelete(DiffKind kind, SyncPolicy policy) {
+        return !isUndo() && kind == DiffKind.TARGET_ONLY && policy.deleteFromTarget();
+    }
+
+    /** The database that holds a side of the record. */
+    public Side database(Side side) {
+        return Objects.requireNonNullElse(origin.undoes(), side);
+    }
+
+    public Fix bind(DiffRecord diff) {
+        Both<Long> copies = diff.copies();
+        Row source = row(diff.source());
+        Row target = row(diff.target());
+        Difference row = copies == null
+                ? Difference.of(source, target)
+                : new Difference(source, target, copies.source(), copies.target());
+        if (row.kind() != diff.kind()
+                || (source != null
+                        && target != null
+                        && !match.identity(Side.SOURCE, source).equals(match.identity(Side.TARGET, target)))) {
+            throw new DiffException("its two sides are not about the same row");
+        }
+        return new Fix(this, row, diff.restore() == null ? Map.of() : diff.restore(), "");
+    }
+
+    KeyLookup lookup(Side side) {
+        return lookups.on(side);
+    }
+
+    Constraints constraints(Sessions sessions, Side side) {
+        Constraints known = constraints.get(side);
+        if (known == null) {
+            Session session = sessions.on(database(side));
+            known = new Constraints(
+                    match,
+                    side,
+                    session.dialect()
+                            .catalog()
+                            .foreignKeys(session, match.table(side).name()));
+            constraints.put(side, known);
+        }
+        return known;
+    }
+
+    Undo undo(Side written) {
+        return undos.computeIfAbsent(written, side -> {
+            Table table = match.table(side);
+            ColumnRules rules = new ColumnRules(
+                    match.uncompared(side).stream().map(Column::name).toList(), Map.of(), Equality.STRICT);
+            Origin undo = new Origin(
+                    origin.run(),
+                    new Both<>(table.name(), table.name()),
+                    Both.of(any -> origin.databases().on(side)),
+                    rules,
+                    database(side));
+            TableMatch itself = new TableMatch(new Both<>(table, table), rules, match.keyNames(side));
+            return new Undo(
+                    new RepairTable(label, undo, itself),
+                    match.positions(
+                                    side,
+                                    itself.pairs().stream()
+                                            .map(ColumnPair::name)
+                                            .toList())
+                            .orElseThrow());
+        });
+    }
+
+    private @Nullable Row row(@Nullable Map<String, @Nullable String> values) {
+        if (values == null) {
+            return null;
+        }
+        @Nullable String[] row = new String[match.pairs().size()];
+        boolean complete = values.size() == row.length;
+        for (int i = 0; i < row.length; i++) {
+            String name = match.pairs().get(i).name();
+            row[i] = values.get(name);
+            complete &= row[i] != null || values.containsKey(name);
+        }
+        if (!complete) {
+            throw new DiffException("it has the columns " + values.keySet() + ", but " + label + " now compares "
+                    + match.pairs().stream().map(ColumnPair::name).toList());
+        }
+        return new Row(row);
+    }
+}

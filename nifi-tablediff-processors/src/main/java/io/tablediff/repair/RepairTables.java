@@ -1,0 +1,104 @@
+package io.tablediff.repair;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterators;
+import io.tablediff.compare.DiffReader;
+import io.tablediff.compare.DiffRecord;
+import io.tablediff.compare.Origin;
+import io.tablediff.dialect.Sessions;
+import io.tablediff.model.Both;
+import io.tablediff.model.DiffException;
+import io.tablediff.model.Row;
+import io.tablediff.model.Side;
+import io.tablediff.plan.TableMatch;
+import io.tablediff.sql.Column;
+import io.tablediff.sql.DatabaseException;
+import io.tablediff.sql.Table;
+import java.io.InputStream;
+import java.time.DateTimeException;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Finds the tables that diff records name, and refuses records that were made for others. Serves one task. */
+public final class RepairTables {
+    private final Sessions sessions;
+    private final Supplier<Both<String>> databases;
+    private final Map<List<Object>, RepairTable> tables = new HashMap<>();
+
+    /** The supplier gives the fingerprints of the databases that the pools lead to. */
+    public RepairTables(Sessions sessions, Supplier<Both<String>> databases) {
+        this.sessions = sessions;
+        this.databases = Suppliers.memoize(databases::get);
+    }
+
+    /** Reads records that come straight from a comparison. */
+    public Iterator<Fix> read(InputStream in) {
+        return read(in, fix -> {});
+    }
+
+    /** Reads a file that anyone may have edited, so also checks that each value can be bound. An error names its line. */
+    public Iterator<Fix> readSaved(InputStream in) {
+        return read(in, RepairTables::checkValues);
+    }
+
+    private static void checkValues(Fix fix) {
+        for (Side side : Side.values()) {
+            Row row = fix.row().row(side);
+            for (int i = 0; row != null && i < row.size(); i++) {
+                Column column = fix.table().match().columns(side).get(i);
+                try {
+                    column.bind(row.get(i));
+                } catch (RuntimeException e) {
+                    throw new DiffException(
+                            "its " + side + " value for " + column.name() + " is no "
+                                    + column.type().declared(),
+                            e);
+                }
+            }
+        }
+    }
+
+    private Iterator<Fix> read(InputStream in, Consumer<Fix> check) {
+        DiffReader reader = new DiffReader(in, sessions::admitLargeRows);
+        return Iterators.transform(reader, diff -> {
+            try {
+                Fix fix = of(diff).bind(diff);
+                check.accept(fix);
+                return fix;
+            } catch (DatabaseException e) {
+                throw e;
+            } catch (DiffException | IllegalArgumentException | DateTimeException e) {
+                throw reader.refuse(String.valueOf(e.getMessage()));
+            }
+        });
+    }
+
+    private RepairTable of(DiffRecord diff) {
+        List<String> key = diff.copies() == null ? List.copyOf(diff.key().keySet()) : List.of();
+        return tables.computeIfAbsent(
+                List.of(diff.table(), diff.origin(), key), absent -> describe(diff.table(), diff.origin(), key));
+    }
+
+    private RepairTable describe(String label, Origin origin, List<String> key) {
+        if (!label.equals(origin.tables().source().name())
+                && !label.equals(origin.tables().source().toString())
+                && origin.undoes() == null) {
+            throw new DiffException("it says " + label + ", but was made for table "
+                    + origin.tables().source());
+        }
+        Both<Table> described = Both.of(side -> {
+            Side database = Objects.requireNonNullElse(origin.undoes(), side);
+            if (!databases.get().on(database).equals(origin.databases().on(side))) {
+                throw new DiffException(
+                        "it was made for table " + origin.tables().on(side) + " of another " + database + " database");
+            }
+            return TableMatch.describe(sessions.on(database), origin.tables().on(side));
+        });
+        return new RepairTable(label, origin, new TableMatch(described, origin.rules(), key));
+    }
+}

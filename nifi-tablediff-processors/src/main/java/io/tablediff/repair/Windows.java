@@ -1,0 +1,54 @@
+package io.tablediff.repair;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import com.google.common.collect.PeekingIterator;
+import io.tablediff.model.Both;
+import io.tablediff.plan.TableMatch;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a stream of fixes into as many as can be ordered in memory, and gathers the copies of a row without a key. */
+final class Windows extends AbstractIterator<List<List<Fix>>> {
+    private static final int BYTES_PER_FIX = 400;
+
+    private final PeekingIterator<Fix> fixes;
+    private final long memoryBytes;
+
+    Windows(Iterator<Fix> fixes, long memoryBytes) {
+        this.fixes = Iterators.peekingIterator(fixes);
+        this.memoryBytes = memoryBytes;
+    }
+
+    @Override
+    protected @Nullable List<List<Fix>> computeNext() {
+        Map<List<Object>, List<Fix>> rows = new LinkedHashMap<>();
+        long bytes = 0;
+        while (fixes.hasNext()) {
+            Fix fix = fixes.peek();
+            TableMatch match = fix.table().match();
+            List<Object> identity =
+                    List.of(fix.table().origin().tables(), fix.row().identity(match));
+            List<Fix> copies = rows.get(identity);
+            if (copies == null && bytes < memoryBytes) {
+                rows.put(identity, Lists.newArrayList(fix));
+                bytes += BYTES_PER_FIX + fix.row().bytes();
+            } else if (copies != null && !match.keyed() && isCopy(copies.getFirst(), fix)) {
+                copies.add(copies.getLast().equals(fix) ? copies.getLast() : fix);
+            } else {
+                // Full, or a second record for a row, which must see what the first one did.
+                break;
+            }
+            fixes.next();
+        }
+        return rows.isEmpty() ? endOfData() : List.copyOf(rows.values());
+    }
+
+    private static boolean isCopy(Fix one, Fix other) {
+        return one.table().equals(other.table()) && Both.of(one.row()::copies).equals(Both.of(other.row()::copies));
+    }
+}

@@ -1,0 +1,92 @@
+package io.tablediff.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tablediff.model.Counts;
+import io.tablediff.plan.Layout;
+import io.tablediff.plan.SchemaDifference;
+import io.tablediff.plan.TablePair;
+import io.tablediff.plan.TablePlan;
+import io.tablediff.repair.Outcome;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The checkpoint's entry for one table: totals only, never an entry for each finished chunk. */
+@Stored
+final class TableProgress {
+    private static final int MOST_NOTES = 6;
+
+    @Nullable
+    TablePair pair;
+
+    /** Null until the table's planning has begun. Dropped with its last chunk, but for the schema's fingerprint. */
+    @Nullable
+    Layout layout;
+
+    String schema = "";
+    boolean filtered;
+    long estimatedRows;
+    int chunks;
+    int sweeps;
+    long sourceRows;
+    long targetRows;
+    Counts found = Counts.NONE;
+
+    /** Null in a run that only compares. */
+    @Nullable
+    Map<Outcome, Counts> repairs;
+
+    /** Why some of the table's rows were not compared. */
+    String stoppedBy = "";
+
+    boolean failed;
+    String error = "";
+
+    /** Set if a column is on one side only. */
+    String uncomparedColumns = "";
+
+    List<String> notes = new ArrayList<>();
+
+    TablePair pair() {
+        return requireNonNull(pair);
+    }
+
+    void begin(TablePlan plan, UnaryOperator<String> shorten) {
+        layout = plan.layout();
+        schema = plan.layout().schema();
+        estimatedRows = plan.layout().estimatedRows();
+        filtered = plan.filtered();
+        List<SchemaDifference> differences = SchemaDifference.of(pair().label(), plan.match());
+        uncomparedColumns =
+                SchemaDifference.uncompared(differences).map(shorten).orElse("");
+        if (!differences.isEmpty()) {
+            note(shorten.apply("The schemas differ. " + SchemaDifference.describe(differences)));
+        }
+    }
+
+    /** Never accounts for more rows than were found, however often a chunk is replayed. */
+    void addRepairs(Map<Outcome, Counts> outcomes) {
+        Map<Outcome, Counts> sum = repairs == null ? new EnumMap<>(Outcome.class) : repairs;
+        for (Outcome outcome : Outcome.values()) {
+            Counts counted = outcomes.getOrDefault(outcome, Counts.NONE).atMost(unaccounted(sum));
+            if (counted.total() > 0) {
+                sum.merge(outcome, counted, Counts::plus);
+            }
+        }
+        repairs = sum;
+    }
+
+    Counts unaccounted(Map<Outcome, Counts> outcomes) {
+        return outcomes.values().stream().reduce(found, Counts::minus);
+    }
+
+    void note(String note) {
+        if (notes.size() < MOST_NOTES && !notes.contains(note)) {
+            notes.add(note);
+        }
+    }
+}
