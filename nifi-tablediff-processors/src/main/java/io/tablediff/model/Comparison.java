@@ -6,6 +6,7 @@ import java.util.List;
  * What a run compares, as the user typed it; an empty text is unset. Every chunk carries it, so that any node can take any chunk.
  *
  * @param maxDifferences the run stops after this many; zero for no limit
+ * @param recheckMillis how long a difference waits to be checked again
  */
 public record Comparison(
         String tables,
@@ -17,7 +18,8 @@ public record Comparison(
         String partitionConditions,
         Equality equality,
         int chunkSize,
-        long maxDifferences) {
+        long maxDifferences,
+        long recheckMillis) {
 
     /** Changes when the answer could, and not with settings that only steer the work. */
     public String fingerprint() {

@@ -51,6 +51,11 @@ public class ApplyRowFixes extends TableDiffProcessor {
                     "Whether repairs travel on to the written database's own replicas. False uses sql_log_bin on MySQL and MariaDB and a replication origin on PostgreSQL, which need special rights.",
                     true)
             .build();
+    static final PropertyDescriptor ALLOW_UNPROVEN_REPLICA = Descriptors.flag(
+                    "Allow Unproven Replica Repair",
+                    "Whether to write to a replica without proof that it has caught up with the source. A row that is still on its way can then halt replication.",
+                    false)
+            .build();
     static final PropertyDescriptor PROVENANCE_PER_ROW = Descriptors.flag(
                     "Provenance Per Row",
                     "Whether each applied row gets a FlowFile and a SEND event of its own.",
@@ -73,7 +78,14 @@ public class ApplyRowFixes extends TableDiffProcessor {
             "waiting", "Fixes that wait for the end of the comparison. Connect it back to this processor.");
 
     private static final List<PropertyDescriptor> PROPERTIES = List.of(
-            Descriptors.SERVICE, DRY_RUN, BATCH_SIZE, ALLOW_CASCADES, PROPAGATE, PROVENANCE_PER_ROW, RECORD_READER);
+            Descriptors.SERVICE,
+            DRY_RUN,
+            BATCH_SIZE,
+            ALLOW_CASCADES,
+            PROPAGATE,
+            ALLOW_UNPROVEN_REPLICA,
+            PROVENANCE_PER_ROW,
+            RECORD_READER);
 
     /** Waiting fixes and saved files are each taken all together, which two threads must not do at once. */
     private final Lock gathering = new ReentrantLock();

@@ -91,6 +91,12 @@ final class ComparisonProperties {
                     "Stops the run as incomplete once more than this many differences are found. Chunks already in work still add theirs.",
                     Descriptors::count)
             .build();
+    static final PropertyDescriptor RECHECK_DELAY = Descriptors.required(
+                    "Recheck Delay",
+                    "How long a difference waits to be checked again, so that a change on its way to the target is not reported. A target that is a replica of the source is always waited for.",
+                    "0 sec",
+                    Descriptors::duration)
+            .build();
 
     static final List<PropertyDescriptor> ALL = List.of(
             TABLES,
@@ -106,7 +112,8 @@ final class ComparisonProperties {
             IGNORE_TRAILING_SPACES,
             EMPTY_AS_NULL,
             TRUNCATE_TIMESTAMPS,
-            MAX_DIFFERENCES);
+            MAX_DIFFERENCES,
+            RECHECK_DELAY);
 
     private ComparisonProperties() {}
 
@@ -142,7 +149,10 @@ final class ComparisonProperties {
                 Descriptors.text(context, PARTITION_CONDITIONS),
                 equality,
                 Descriptors.value(context, CHUNK_SIZE, Descriptors::count).orElseThrow(),
-                Descriptors.value(context, MAX_DIFFERENCES, Descriptors::count).orElse(0));
+                Descriptors.value(context, MAX_DIFFERENCES, Descriptors::count).orElse(0),
+                Descriptors.value(context, RECHECK_DELAY, Descriptors::duration)
+                        .orElseThrow()
+                        .toMillis());
     }
 
     private static List<String> conditions(String text) {
