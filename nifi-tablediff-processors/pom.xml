@@ -55,6 +55,17 @@
             <version>0.31.0</version>
         </dependency>
         <dependency>
+            <groupId>com.github.spullara.mustache.java</groupId>
+            <artifactId>compiler</artifactId>
+            <version>0.9.14</version>
+        </dependency>
+        <dependency>
+            <groupId>org.jsoup</groupId>
+            <artifactId>jsoup</artifactId>
+            <version>1.24.1</version>
+            <scope>test</scope>
+        </dependency>
+        <dependency>
             <groupId>io.tablediff</groupId>
             <artifactId>nifi-tablediff-testkit</artifactId>
             <version>${project.version}</version>

@@ -35,7 +35,7 @@ import org.apache.nifi.processor.Relationship;
 public class ReportDiffRuns extends TableDiffProcessor {
     static final PropertyDescriptor INCLUDE_ROW_VALUES = Descriptors.flag(
                     "Include Row Values",
-                    "Whether the report shows sample rows and keys. The differences file and the fix script always hold values.",
+                    "Whether the report shows sample rows, keys and error messages, which may quote values. The differences file and the fix script always hold values.",
                     true)
             .build();
     static final PropertyDescriptor PROGRESS_INTERVAL = Descriptors.required(
@@ -103,6 +103,9 @@ public class ReportDiffRuns extends TableDiffProcessor {
         if (fed && task.context().hasConnection(FILES)) {
             files.emitDifferences();
             files.emitScripts();
+        }
+        if (task.context().hasConnection(REPORT)) {
+            files.emitReport(Descriptors.isOn(task.context(), INCLUDE_ROW_VALUES));
         }
         files.emit(SUMMARY, "summary.txt", Attributes.TEXT, SummaryText.of(summary));
         files.emit(

@@ -2,12 +2,16 @@ package io.tablediff.nifi;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tablediff.compare.DiffReader;
 import io.tablediff.model.Counts;
+import io.tablediff.model.DiffException;
 import io.tablediff.model.Side;
 import io.tablediff.model.SyncPolicy;
+import io.tablediff.plan.ChunkId;
 import io.tablediff.repair.FixScript;
 import io.tablediff.repair.FixSpool;
 import io.tablediff.repair.RepairTables;
+import io.tablediff.report.HtmlReport;
 import io.tablediff.run.Failures;
 import io.tablediff.run.RunSummary;
 import io.tablediff.run.TableSummary;
@@ -71,6 +75,25 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
                     "The fix script of run " + summary.run() + " cannot be written. " + Failures.describe(e),
                     e);
         }
+    }
+
+    /** Reads no database. Differences that cannot be read cost the report its details, and nothing else. */
+    void emitReport(boolean rowValues) {
+        HtmlReport report = new HtmlReport(summary, rowValues);
+        for (FlowFile flowFile : differences) {
+            ChunkId id = Attributes.chunkId(flowFile);
+            try {
+                FixFiles.open(
+                        task,
+                        flowFile,
+                        in -> report.add(id.table(), id.chunk(), new DiffReader(in, task.sessions()::admitLargeRows)));
+            } catch (DiffException e) {
+                task.log().warn("The report lacks some differences of {}", flowFile, e);
+            }
+        }
+        task.session()
+                .transfer(
+                        task.session().write(create("report.html", "text/html"), report::write), ReportDiffRuns.REPORT);
     }
 
     void emit(Relationship relationship, String filename, String mimeType, String content) {

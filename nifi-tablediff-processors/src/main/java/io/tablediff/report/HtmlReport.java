@@ -1,0 +1,142 @@
+package io.tablediff.report;
+
+import com.github.mustachejava.DefaultMustacheFactory;
+import com.github.mustachejava.Mustache;
+import com.google.common.io.Resources;
+import io.tablediff.compare.DiffRecord;
+import io.tablediff.run.RunSummary;
+import io.tablediff.run.Status;
+import io.tablediff.run.TableSummary;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A run as one web page. Its size and its memory are bounded, whatever the number of tables and differences. */
+public final class HtmlReport {
+    static final int MOST_LISTED_TABLES = 1000;
+    static final int MOST_DETAILED_TABLES = 40;
+
+    private static final Mustache TEMPLATE = template();
+
+    private final RunSummary run;
+    private final boolean rowValues;
+    private final List<Integer> worstFirst;
+    private final Map<Integer, TableSection> sections = new LinkedHashMap<>();
+
+    record Page(
+            RunSummary run,
+            String verdict,
+            String startedAt,
+            String seconds,
+            Totals totals,
+            @Nullable String error,
+            List<Line> lines,
+            @Nullable String unlisted,
+            List<TableSection> sections,
+            boolean moreSections,
+            boolean rowValues) {}
+
+    record Line(int number, TableSummary table, Totals totals, boolean detailed) {}
+
+    public HtmlReport(RunSummary run, boolean rowValues) {
+        this.run = run;
+        this.rowValues = rowValues;
+        worstFirst = IntStream.range(0, run.tables().size())
+                .boxed()
+                .sorted(Comparator.comparing(
+                        run.tables()::get,
+                        Comparator.comparing(TableSummary::status)
+                                .thenComparingLong(table -> table.differences().total())
+                                .reversed()))
+                .toList();
+        worstFirst.stream()
+                .filter(this::hasDetails)
+                .limit(MOST_DETAILED_TABLES)
+                .forEach(number -> sections.put(
+                        number, new TableSection(number, run.tables().get(number), rowValues)));
+    }
+
+    /** Takes one chunk's differences. The table's number is its place in the summary. */
+    public void add(int table, int chunk, Iterator<DiffRecord> differences) {
+        TableSection section = sections.get(table);
+        if (section != null) {
+            differences.forEachRemaining(difference -> section.add(chunk, difference));
+        }
+    }
+
+    public void write(OutputStream out) throws IOException {
+        int unlisted = worstFirst.size() - MOST_LISTED_TABLES;
+        Page page = new Page(
+                run,
+                verdict(),
+                Instant.parse(run.startedAt()).truncatedTo(ChronoUnit.SECONDS).toString(),
+                String.format(Locale.ROOT, "%,.1f", run.elapsedMillis() / 1000.0),
+                Totals.of(run.tables()),
+                run.error(),
+                worstFirst.stream().limit(MOST_LISTED_TABLES).map(this::line).toList(),
+                unlisted > 0 ? Words.count(unlisted, "more table") : null,
+                List.copyOf(sections.values()),
+                worstFirst.stream().filter(this::hasDetails).count() > sections.size(),
+                rowValues);
+        TEMPLATE.execute(new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8)), page)
+                .flush();
+    }
+
+    private Line line(int number) {
+        TableSummary table = run.tables().get(number);
+        return new Line(number, table, Totals.of(List.of(table)), sections.containsKey(number));
+    }
+
+    private boolean hasDetails(int number) {
+        TableSummary table = run.tables().get(number);
+        return table.status() != Status.EQUAL || !table.notes().isEmpty();
+    }
+
+    private String verdict() {
+        String all = Words.count(run.tables().size(), "table");
+        String worst = Words.number(run.tables().stream()
+                        .filter(table -> table.status() == run.status())
+                        .count())
+                + " of " + all;
+        String differences = Words.count(run.differences(), "difference");
+        return switch (run.status()) {
+            case EQUAL ->
+                run.tables().stream().allMatch(table -> table.coverage().equals("full"))
+                        ? "No differences in " + all
+                        : "No differences in the checked part of " + all;
+            case REPAIRED -> differences + " repaired in " + worst;
+            case DIFFERENT ->
+                differences + " found in "
+                        + Words.number(run.tables().stream()
+                                .filter(table -> table.differences().total() > 0)
+                                .count())
+                        + " of " + all;
+            case INCOMPLETE -> worst + " not fully compared";
+            case FAILED -> run.error() != null ? "The run could not start" : worst + " failed";
+        };
+    }
+
+    private static Mustache template() {
+        try {
+            String text = Resources.toString(
+                    Resources.getResource(HtmlReport.class, "report.mustache"), StandardCharsets.UTF_8);
+            return new DefaultMustacheFactory().compile(new StringReader(text), "report");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

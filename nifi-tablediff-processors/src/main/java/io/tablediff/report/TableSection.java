@@ -1,0 +1,115 @@
+package io.tablediff.report;
+
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
+import io.tablediff.compare.DiffRecord;
+import io.tablediff.model.Counts;
+import io.tablediff.model.DiffKind;
+import io.tablediff.repair.Outcome;
+import io.tablediff.run.TableSummary;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What the report tells of one table, gathered as its differences pass by. The template calls the getters. */
+final class TableSection {
+    private static final int MOST_COLUMNS = 10;
+    private static final int SAMPLES_OF_A_KIND = 4;
+
+    private final int number;
+    private final TableSummary table;
+    private final boolean rowValues;
+    private final DriftChart chart;
+    private final Multiset<String> columns = LinkedHashMultiset.create();
+    private final Multiset<DiffKind> sampled = EnumMultiset.create(DiffKind.class);
+    private final List<SampleRow> samples = new ArrayList<>();
+    private long seen;
+
+    record ColumnShare(String name, String rows, long percent) {}
+
+    record Repair(String outcome, String changed, String sourceOnly, String targetOnly) {}
+
+    TableSection(int number, TableSummary table, boolean rowValues) {
+        this.number = number;
+        this.table = table;
+        this.rowValues = rowValues;
+        chart = new DriftChart(table.chunks(), rowValues);
+    }
+
+    void add(int chunk, DiffRecord difference) {
+        seen++;
+        chart.add(chunk, difference);
+        // A few more samples go to rows that show a column for the first time.
+        boolean novel = !columns.containsAll(difference.changedColumns());
+        columns.addAll(difference.changedColumns());
+        if (rowValues && sampled.count(difference.kind()) < SAMPLES_OF_A_KIND * (novel ? 2 : 1)) {
+            sampled.add(difference.kind());
+            samples.add(SampleRow.of(difference));
+        }
+    }
+
+    int number() {
+        return number;
+    }
+
+    TableSummary table() {
+        return table;
+    }
+
+    @Nullable
+    String renamedTo() {
+        return table.table().equalsIgnoreCase(table.targetTable()) ? null : table.targetTable();
+    }
+
+    /** A database's message may quote a row. */
+    @Nullable
+    String error() {
+        return rowValues || table.error() == null
+                ? table.error()
+                : "The cause is in the run's summary. It is left out here, as it may quote row values.";
+    }
+
+    @Nullable
+    String gap() {
+        long found = table.differences().total();
+        return seen < found
+                ? "The details below cover " + Words.number(seen) + " of " + Words.count(found, "difference")
+                        + ". The others did not reach ReportDiffRuns."
+                : null;
+    }
+
+    DriftChart.@Nullable Picture picture() {
+        return seen == 0 ? null : chart.draw();
+    }
+
+    List<ColumnShare> columns() {
+        return Multisets.copyHighestCountFirst(columns).entrySet().stream()
+                .limit(MOST_COLUMNS)
+                .map(column -> new ColumnShare(
+                        column.getElement(),
+                        Words.number(column.getCount()),
+                        Math.ceilDiv(100L * column.getCount(), Math.max(table.changed(), column.getCount()))))
+                .toList();
+    }
+
+    List<Repair> repairs() {
+        return Objects.requireNonNullElse(table.repairs(), Map.<Outcome, Counts>of()).entrySet().stream()
+                .filter(entry -> entry.getValue().total() > 0)
+                .sorted(Map.Entry.comparingByKey())
+                .map(entry -> new Repair(
+                        Words.of(entry.getKey()),
+                        Words.number(entry.getValue().changed()),
+                        Words.number(entry.getValue().sourceOnly()),
+                        Words.number(entry.getValue().targetOnly())))
+                .toList();
+    }
+
+    List<SampleRow> samples() {
+        return samples.stream().sorted(Comparator.comparing(SampleRow::kind)).toList();
+    }
+}
