@@ -10,6 +10,7 @@ import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -109,6 +110,16 @@ final class StepWriter {
         }
         // Standard SQL cannot tell identical rows apart: all go, and those that should stay are put back.
         Set<Row> removed = new LinkedHashSet<>(doomed);
+        flush();
+        for (Row row : removed) {
+            long named = session.queryLong(
+                    Sql.of("SELECT COUNT(*) FROM ", table.quoted(), " WHERE ", sql.isExactly(row, extra)));
+            if (named != Collections.frequency(sighting.written(), row)) {
+                throw new RowException(
+                        "The table has no key, and its collation cannot tell this row from others that must stay",
+                        false);
+            }
+        }
         removed.forEach(row -> statements.add(sql.delete(sql.isExactly(row, extra))));
         sighting.written().stream()
                 .skip(doomed.size())

@@ -63,6 +63,9 @@ public final class DerbyDialect extends GenericDialect {
     @Override
     public String literal(Sql.Value value) {
         String standard = super.literal(value);
+        if (value.object() == null) {
+            return "CAST(NULL AS " + typeOfNull(value.jdbcType()) + ")";
+        }
 
         return value.jdbcType() == Types.BLOB ? "CAST(" + standard + " AS BLOB)" : standard;
     }
@@ -70,6 +73,15 @@ public final class DerbyDialect extends GenericDialect {
     @Override
     public List<String> scriptOpening() {
         return List.of("AUTOCOMMIT OFF");
+    }
+
+    /** A select list cannot hold a NULL without a type. */
+    private static String typeOfNull(int jdbcType) {
+        return switch (jdbcType) {
+            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY -> "CHAR FOR BIT DATA";
+            case Types.VARCHAR, Types.LONGVARCHAR -> "CHAR";
+            default -> java.sql.JDBCType.valueOf(jdbcType).getName();
+        };
     }
 
     /** Derby takes constants and batched parameters through the JVM's zone, but not what it computes from text. */

@@ -3,6 +3,7 @@ package io.tablediff.dialect.sqlite;
 import io.tablediff.dialect.generic.GenericCatalog;
 import io.tablediff.model.TableName;
 import io.tablediff.sql.Column;
+import io.tablediff.sql.Dialect;
 import io.tablediff.sql.Index;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
@@ -14,7 +15,7 @@ final class SqliteCatalog extends GenericCatalog {
     /** A primary key without an index of its own is the row number. */
     private static final String COLUMNS = """
             SELECT name, type, "notnull", dflt_value IS NOT NULL, hidden > 1,
-                pk > 0 AND NOT EXISTS (SELECT 1 FROM pragma_index_list(t) WHERE origin = 'pk')
+                pk > 0 AND NOT EXISTS (SELECT 1 FROM pragma_index_list(t) WHERE origin = 'pk'), pk > 0
             FROM wanted, pragma_table_xinfo(t) WHERE hidden <> 1 ORDER BY cid""";
 
     private static final String INDEXES = """
@@ -42,7 +43,7 @@ final class SqliteCatalog extends GenericCatalog {
                         row.getString(1),
                         session.dialect().quote(row.getString(1)),
                         SqliteTypes.map(row.getString(2)).build(),
-                        !row.getBoolean(3) && !row.getBoolean(6),
+                        !row.getBoolean(3) && (!row.getBoolean(7) || holdsNull(session, table, row.getString(1))),
                         traits(row.getBoolean(4), row.getBoolean(6), row.getBoolean(5))));
     }
 
@@ -67,6 +68,18 @@ final class SqliteCatalog extends GenericCatalog {
     @Override
     protected long estimatedRows(Session session, TableName table) {
         return 0;
+    }
+
+    /** SQLite lets a primary key hold NULL unless it is declared NOT NULL, which few are. */
+    private static boolean holdsNull(Session session, TableName table, String column) {
+        Dialect dialect = session.dialect();
+        return session.queryLong(Sql.of(
+                        "SELECT EXISTS (SELECT 1 FROM ",
+                        dialect.quote(table),
+                        " WHERE ",
+                        dialect.quote(column),
+                        " IS NULL)"))
+                > 0;
     }
 
     private static Sql about(TableName table, String query) {
