@@ -3,6 +3,7 @@ package io.tablediff.dialect;
 import io.tablediff.model.Both;
 import io.tablediff.model.Row;
 import io.tablediff.model.TableName;
+import io.tablediff.nifi.TestPool;
 import io.tablediff.sql.Cancellation;
 import io.tablediff.sql.Catalog;
 import io.tablediff.sql.Column;
@@ -54,9 +55,11 @@ public final class AnyDatabase implements AutoCloseable {
     }
 
     public Connection connect(String options) throws SQLException {
-        return engine == AnyEngine.DUCKDB
-                ? DriverManager.getConnection(url + options)
-                : DriverManager.getConnection(url + options, user, password);
+        return DriverManager.getConnection(url + options, user, password);
+    }
+
+    public TestPool pool() {
+        return new TestPool(url, user, password);
     }
 
     /** Both sides are this database. */

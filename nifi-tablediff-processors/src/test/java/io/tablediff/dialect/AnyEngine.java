@@ -47,6 +47,6 @@ public enum AnyEngine {
     }
 
     private AnyDatabase embedded(String url) {
-        return new AnyDatabase(this, url, this == DERBY ? "APP" : "SA", "", null);
+        return new AnyDatabase(this, url, this == DERBY ? "APP" : this == HSQLDB ? "SA" : null, null, null);
     }
 }
