@@ -17,8 +17,11 @@ import org.apache.nifi.processor.ProcessSessionFactory;
 import org.apache.nifi.processor.Relationship;
 import org.jspecify.annotations.Nullable;
 
-/** What the processors share: the service, a task for each call, and queries that end when the processor is stopped. */
-abstract class TableDiffProcessor extends AbstractSessionFactoryProcessor {
+/**
+ * What the processors share: the service, a task for each call, and queries that end when the processor is stopped. It is
+ * public because NiFi calls its lifecycle methods by reflection.
+ */
+public abstract class TableDiffProcessor extends AbstractSessionFactoryProcessor {
     static final Relationship FAILURE = relationship(
             "failure", "What could not be done, with the side, the table and the cause in tablediff.error.");
 
