@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
  * was changed. A run has ended when no plan, chunk or parked entry is left.
  */
 final class RunState {
-    static final Key<RunHeader> RUN = new Key<>("run", RunHeader.class);
+    /** Named to sort first, since NiFi shows only the first 500 entries and the launcher looks for this one. */
+    static final Key<RunHeader> RUN = new Key<>("active", RunHeader.class);
+
     static final Key<Comparison> COMPARISON = new Key<>("comparison", Comparison.class);
     static final String TABLES = "table.";
     static final String PLANS = "plan.";
