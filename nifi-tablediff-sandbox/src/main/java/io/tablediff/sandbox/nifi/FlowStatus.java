@@ -10,9 +10,12 @@ import java.util.Map;
 public record FlowStatus(NiFiClient client, JsonNode snapshot) {
     /** Whether no processor is scheduled or at work. */
     public boolean isStopped() {
-        return snapshot.findValues("processorStatusSnapshot").stream()
-                .noneMatch(processor -> processor.path("runStatus").asText().equals("Running")
-                        || processor.path("activeThreadCount").asInt() > 0);
+        return !isWorking() && !snapshot.findValuesAsText("runStatus").contains("Running");
+    }
+
+    /** Whether any processor has a thread at this moment. */
+    public boolean isWorking() {
+        return snapshot.path("activeThreadCount").asInt() > 0;
     }
 
     public List<Queue> queues() {

@@ -26,7 +26,7 @@ public final class Services {
         return known;
     }
 
-    /** What a stateful service has stored. On a single node NiFi shows cluster state as local state. */
+    /** What a stateful service has stored: the first 500 entries by key, since NiFi gives no more. */
     public Map<String, String> state(String name) throws IOException {
         JsonNode state = client.get(path(name) + "/state").path("componentState");
         Map<String, String> entries = new TreeMap<>();
@@ -36,11 +36,6 @@ public final class Services {
             }
         }
         return entries;
-    }
-
-    public void clearState(String name) throws IOException {
-        disable(service -> service.name().equals(name));
-        client.post(path(name) + "/state/clear-requests", Map.of());
     }
 
     /** Makes a property of one service refer to another, in a stopped flow. */

@@ -24,8 +24,8 @@ public record ResultFolder(Path path) {
     private static final List<String> WHOLE_FILES =
             List.of("differences.jsonl", "fix.sql", "fix-source.sql", REPORT, READABLE_SUMMARY, SUMMARY);
 
-    /** The flow writes these in many parts, whose names start with the kind. */
-    private static final List<String> JOINED_KINDS = List.of("undo", "failed", "skipped", "schema-differences");
+    /** The flow writes these in many parts, whose names end in the kind. */
+    private static final List<String> JOINED_KINDS = List.of("undo", "failed", "skipped", "schema");
 
     public JsonNode summary() throws IOException {
         return JSON.readTree(path.resolve(SUMMARY).toFile());
@@ -57,11 +57,7 @@ public record ResultFolder(Path path) {
     /** Stands in for the flow's files when it could not run. */
     public void recordFailure(String message, long elapsedMillis) throws IOException {
         clear();
-        createEmptyFiles();
-        String text = message.replace("&", "&amp;").replace("<", "&lt;");
-        Files.writeString(
-                report(),
-                "<!DOCTYPE html><meta charset=\"utf-8\"><title>Failed</title><h1>Failed</h1><pre>" + text + "</pre>\n");
+        createStandIns("failed: " + message);
         Files.writeString(path.resolve(READABLE_SUMMARY), "failed: " + message + "\n");
         Map<String, ?> summary = Map.of(
                 "status",
@@ -80,7 +76,7 @@ public record ResultFolder(Path path) {
     /** Takes over what the flow wrote. The undo records also stay behind, since the next run clears this folder. */
     void collect(Path written) throws IOException {
         for (String kind : JOINED_KINDS) {
-            List<Path> parts = Folders.list(written, kind + "*");
+            List<Path> parts = Folders.list(written, "*." + kind + ".jsonl");
             if (!parts.isEmpty()) {
                 join(parts, joined(kind));
             }
@@ -90,7 +86,7 @@ public record ResultFolder(Path path) {
                 }
             }
         }
-        createEmptyFiles();
+        createStandIns(Files.readString(written.resolve(READABLE_SUMMARY)));
         for (String name : WHOLE_FILES) {
             if (Files.exists(written.resolve(name))) {
                 Files.move(written.resolve(name), path.resolve(name), StandardCopyOption.REPLACE_EXISTING);
@@ -101,7 +97,11 @@ public record ResultFolder(Path path) {
         }
     }
 
-    private void createEmptyFiles() throws IOException {
+    /** A script can count on these files even when the flow could not make one of them. */
+    private void createStandIns(String summary) throws IOException {
+        String text = summary.replace("&", "&amp;").replace("<", "&lt;");
+        Files.writeString(
+                report(), "<!DOCTYPE html><meta charset=\"utf-8\"><title>TableDiff</title><pre>" + text + "</pre>\n");
         for (String name : EMPTY_WITHOUT_DIFFERENCES) {
             Files.writeString(path.resolve(name), "");
         }

@@ -9,9 +9,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Follows one run from its trigger to its last file, and passes on what the flow has to say. */
@@ -20,9 +20,8 @@ final class RunWatch {
     private static final Duration LOOK_INTERVAL = Duration.ofSeconds(1);
     private static final int MOST_PROBLEMS = 20;
     private static final int MOST_CRASHES = 10;
-
-    /** The flow's own Query Timeout and Stall Timeout end every run that it is able to work on. */
-    private static final Duration UNLIMITED = ChronoUnit.FOREVER.getDuration();
+    private static final Duration START_LIMIT = Duration.ofMinutes(10);
+    private static final int MOST_IDLE_LOOKS = 60;
 
     private final Flow flow;
     private final Secrets secrets;
@@ -40,23 +39,40 @@ final class RunWatch {
 
     /** Triggers the generator while nothing else runs, and gives the id of the run that it started or resumed. */
     String trigger() throws IOException {
-        Map<String, String> before = flow.services().state(Run.SERVICE);
+        Checkpoint before = Checkpoint.of(flow);
+        if (before.hasLiveRun()) {
+            // Nothing works on that run, but only a fresh service instance knows so at once.
+            flow.services().disable(service -> service.name().equals(Run.SERVICE));
+            flow.enable();
+            before = Checkpoint.of(flow);
+        }
         flow.runOnce(Run.GENERATOR);
-        Wait.atMost(
-                UNLIMITED,
-                () -> !flow.services().state(Run.SERVICE).equals(before) || !flow.isRunningOnce(Run.GENERATOR));
-        Map<String, String> after = flow.services().state(Run.SERVICE);
-        if (after.equals(before)) {
+        Optional<String> runId = awaitRunSince(before);
+        if (runId.isEmpty()) {
             tellProblems(flow.status());
             throw new SandboxException(Run.GENERATOR + " started no run");
         }
-        return after.getOrDefault("run", "");
+        return runId.get();
+    }
+
+    private Optional<String> awaitRunSince(Checkpoint before) throws IOException {
+        // A database that takes the connection and then says nothing is beyond the reach of Query Timeout.
+        Wait.until(
+                "both databases have answered",
+                START_LIMIT,
+                () -> Checkpoint.of(flow).runTakenUpSince(before).isPresent() || !flow.isRunningOnce(Run.GENERATOR));
+        return Checkpoint.of(flow).runTakenUpSince(before);
     }
 
     /** The folder is watched closely, since that is free; NiFi is asked only now and then. */
     void awaitFiles(String runId, Path folder) throws IOException {
+        int idleLooks = 0;
         while (!Wait.atMost(LOOK_INTERVAL, () -> Files.exists(folder.resolve(ResultFolder.SUMMARY)))) {
             look(runId);
+            // A live run ends by itself, at the latest through Stall Timeout. Its report has no such deadline.
+            if (!flow.status().isWorking() && !Checkpoint.of(flow).hasLiveRun() && ++idleLooks > MOST_IDLE_LOOKS) {
+                throw new SandboxException("Run " + runId + " has ended, but the flow wrote no summary");
+            }
         }
         while (!Wait.atMost(LOOK_INTERVAL, this::isAllWritten)) {
             look(runId);
