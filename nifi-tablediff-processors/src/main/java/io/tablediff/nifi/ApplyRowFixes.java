@@ -4,6 +4,7 @@ import com.google.common.base.Strings;
 import io.tablediff.repair.RepairOptions;
 import io.tablediff.run.Watchdog;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
@@ -15,10 +16,13 @@ import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.SeeAlso;
 import org.apache.nifi.annotation.documentation.Tags;
 import org.apache.nifi.annotation.lifecycle.OnScheduled;
+import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.Relationship;
+import org.apache.nifi.processor.VerifiableProcessor;
 import org.apache.nifi.processor.exception.ProcessException;
 import org.apache.nifi.serialization.RecordReaderFactory;
 
@@ -29,7 +33,7 @@ import org.apache.nifi.serialization.RecordReaderFactory;
 @DefaultSchedule(concurrentTasks = 2)
 @DefaultSettings(yieldDuration = "50 ms")
 @SeeAlso({CompareAndBisect.class, TableDiffService.class})
-public class ApplyRowFixes extends TableDiffProcessor {
+public class ApplyRowFixes extends TableDiffProcessor implements VerifiableProcessor {
     static final PropertyDescriptor DRY_RUN = Descriptors.flag(
                     "Dry Run",
                     "Whether rows are only checked. Those that would be written are skipped with the outcome dryRun.",
@@ -111,6 +115,12 @@ public class ApplyRowFixes extends TableDiffProcessor {
             throw new ProcessException(
                     "Connect the waiting relationship back to this processor; fixes that must wait would be lost");
         }
+    }
+
+    @Override
+    public List<ConfigVerificationResult> verify(
+            ProcessContext context, ComponentLog log, Map<String, String> attributes) {
+        return Verification.ofRepair(context, WAITING);
     }
 
     @Override

@@ -14,10 +14,13 @@ import org.apache.nifi.annotation.configuration.DefaultSchedule;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.SeeAlso;
 import org.apache.nifi.annotation.documentation.Tags;
+import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.Relationship;
+import org.apache.nifi.processor.VerifiableProcessor;
 
 @Tags({"tablediff", "database", "jdbc", "compare", "diff", "chunk"})
 @CapabilityDescription(
@@ -32,7 +35,7 @@ import org.apache.nifi.processor.Relationship;
     ReportDiffRuns.class,
     TableDiffService.class
 })
-public class GenerateChunkRanges extends TableDiffProcessor {
+public class GenerateChunkRanges extends TableDiffProcessor implements VerifiableProcessor {
     static final Relationship CHUNKS =
             relationship("chunks", "A FlowFile for each range of rows. Connect it to ChecksumChunks.");
     static final Relationship SCHEMA_DIFFERENCES = optionalRelationship(
@@ -50,6 +53,12 @@ public class GenerateChunkRanges extends TableDiffProcessor {
     @Override
     public Set<Relationship> getRelationships() {
         return Set.of(CHUNKS, SCHEMA_DIFFERENCES, FAILURE);
+    }
+
+    @Override
+    public List<ConfigVerificationResult> verify(
+            ProcessContext context, ComponentLog log, Map<String, String> attributes) {
+        return Verification.ofComparison(context, attributes);
     }
 
     @Override

@@ -5,12 +5,15 @@ import io.tablediff.model.Both;
 import io.tablediff.model.Comparison;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Json;
+import io.tablediff.plan.TableMatch;
 import io.tablediff.plan.TablePair;
 import io.tablediff.plan.TablePlan;
 import io.tablediff.plan.TableSelector;
 import io.tablediff.plan.TableSettings;
 import io.tablediff.sql.Database;
+import io.tablediff.sql.Table;
 import java.util.List;
+import java.util.Optional;
 
 /** The two databases that the pools lead to. */
 public record Databases(Both<Database> both) {
@@ -43,5 +46,18 @@ public record Databases(Both<Database> both) {
                     + table.names().source() + " in " + both.source().url());
         }
         return TablePlan.choose(sessions, new TableSettings(comparison, table));
+    }
+
+    /** Empty if the table cannot be described, which fails it alone when its turn comes. */
+    public static Optional<Both<Table>> describe(Sessions sessions, TablePair table) {
+        try {
+            return Optional.of(TableMatch.describe(sessions, table.names()));
+        } catch (DiffException e) {
+            if (e.isTransient()) {
+                throw e;
+            }
+            sessions.release();
+            return Optional.empty();
+        }
     }
 }

@@ -2,14 +2,12 @@ package io.tablediff.run;
 
 import com.google.common.base.Ascii;
 import io.tablediff.dialect.Sessions;
-import io.tablediff.model.Both;
 import io.tablediff.model.Comparison;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Json;
 import io.tablediff.plan.TableMatch;
 import io.tablediff.plan.TablePair;
 import io.tablediff.plan.TableSettings;
-import io.tablediff.sql.Table;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -99,7 +97,7 @@ public final class RunStarter {
                     "The settings are longer than " + LONGEST_SETTINGS_BYTES + " bytes; use patterns in Tables");
         }
         List<TablePair> tables = databases.select(sessions, comparison.tables());
-        TableSettings.check(comparison, tables, table -> describe(sessions, table));
+        TableSettings.check(comparison, tables, table -> Databases.describe(sessions, table));
         run.tables = tables.size();
         run.notes = change
                 .map(what -> "The checkpoint of run " + met.orElseThrow().run().id + " was discarded because " + what
@@ -159,24 +157,11 @@ public final class RunStarter {
                         .toList());
         return tables.stream()
                 .filter(table -> !table.schema.isEmpty()
-                        && describe(sessions, table.pair())
+                        && Databases.describe(sessions, table.pair())
                                 .map(TableMatch::fingerprint)
                                 .filter(table.schema::equals)
                                 .isEmpty())
                 .findFirst()
                 .map(table -> "the columns of " + table.pair().label());
-    }
-
-    /** Empty if the table cannot be described, which fails it alone when its turn comes. */
-    private static Optional<Both<Table>> describe(Sessions sessions, TablePair table) {
-        try {
-            return Optional.of(TableMatch.describe(sessions, table.names()));
-        } catch (DiffException e) {
-            if (e.isTransient()) {
-                throw e;
-            }
-            sessions.release();
-            return Optional.empty();
-        }
     }
 }

@@ -1,0 +1,112 @@
+package io.tablediff.nifi;
+
+import io.tablediff.dialect.Sessions;
+import io.tablediff.model.Comparison;
+import io.tablediff.model.Side;
+import io.tablediff.plan.TablePair;
+import io.tablediff.plan.TableSettings;
+import io.tablediff.report.PlanPreview;
+import io.tablediff.run.Databases;
+import io.tablediff.run.Failures;
+import io.tablediff.sql.Cancellation;
+import io.tablediff.sql.Session;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.nifi.components.ConfigVerificationResult;
+import org.apache.nifi.components.ConfigVerificationResult.Outcome;
+import org.apache.nifi.processor.ProcessContext;
+import org.apache.nifi.processor.Relationship;
+
+/** The steps behind NiFi's Verify button. They write to no database and leave the checkpoint alone. */
+final class Verification {
+    private final Sessions sessions;
+    private final List<ConfigVerificationResult> results = new ArrayList<>();
+
+    private Verification(Sessions sessions) {
+        this.sessions = sessions;
+    }
+
+    static List<ConfigVerificationResult> ofComparison(ProcessContext context, Map<String, String> attributes) {
+        try (Sessions sessions = sessions(context)) {
+            Verification verification = new Verification(sessions);
+            if (verification.connect()) {
+                verification.compare(() -> ComparisonProperties.evaluate(context, attributes));
+            }
+            return verification.results;
+        }
+    }
+
+    static List<ConfigVerificationResult> ofRepair(ProcessContext context, Relationship loop) {
+        try (Sessions sessions = sessions(context)) {
+            Verification verification = new Verification(sessions);
+            verification.connect();
+            boolean connected = context.hasConnection(loop);
+            verification.add(
+                    "Relationship " + loop.getName(),
+                    connected,
+                    connected
+                            ? "It is connected. The connection must lead back to this processor"
+                            : "Connect it back to this processor, or fixes that must wait would be lost");
+            return verification.results;
+        }
+    }
+
+    private static Sessions sessions(ProcessContext context) {
+        return context.getProperty(Descriptors.SERVICE)
+                .asControllerService(ComparisonService.class)
+                .context()
+                .sessions(new Cancellation());
+    }
+
+    private boolean connect() {
+        boolean connected = true;
+        for (Side side : Side.values()) {
+            connected &= step("Connect to the " + side, () -> {
+                Session session = sessions.on(side);
+                return session.metadata(database ->
+                                database.getDatabaseProductName() + " " + database.getDatabaseProductVersion())
+                        + " at " + session.dialect().catalog().identify(session).url();
+            });
+        }
+        return connected;
+    }
+
+    private void compare(Supplier<Comparison> settings) {
+        try {
+            Comparison comparison = settings.get();
+            Databases databases = Databases.identify(sessions);
+            List<TablePair> tables = databases.select(sessions, comparison.tables());
+            TableSettings.check(comparison, tables, table -> Databases.describe(sessions, table));
+            add("Select tables", true, tables.size() + " selected");
+            for (TablePair table : tables) {
+                step(
+                        "Table " + table.label(),
+                        () -> new PlanPreview(databases.plan(sessions, comparison, table)).verify(sessions));
+            }
+        } catch (RuntimeException e) {
+            add("Select tables", false, Failures.describe(e));
+        }
+    }
+
+    private boolean step(String name, Supplier<String> check) {
+        try {
+            add(name, true, check.get());
+            return true;
+        } catch (RuntimeException e) {
+            // A failed statement spoils its transaction for the next step.
+            sessions.release();
+            add(name, false, Failures.describe(e));
+            return false;
+        }
+    }
+
+    private void add(String step, boolean passed, String explanation) {
+        results.add(new ConfigVerificationResult.Builder()
+                .verificationStepName(step)
+                .outcome(passed ? Outcome.SUCCESSFUL : Outcome.FAILED)
+                .explanation(explanation)
+                .build());
+    }
+}
