@@ -10,9 +10,13 @@ import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.nifi.annotation.behavior.InputRequirement;
+import org.apache.nifi.annotation.behavior.WritesAttribute;
+import org.apache.nifi.annotation.behavior.WritesAttributes;
 import org.apache.nifi.annotation.configuration.DefaultSchedule;
 import org.apache.nifi.annotation.configuration.DefaultSettings;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
+import org.apache.nifi.annotation.documentation.MultiProcessorUseCase;
+import org.apache.nifi.annotation.documentation.ProcessorConfiguration;
 import org.apache.nifi.annotation.documentation.SeeAlso;
 import org.apache.nifi.annotation.documentation.Tags;
 import org.apache.nifi.annotation.lifecycle.OnScheduled;
@@ -33,6 +37,46 @@ import org.apache.nifi.serialization.RecordReaderFactory;
 @DefaultSchedule(concurrentTasks = 2)
 @DefaultSettings(yieldDuration = "50 ms")
 @SeeAlso({CompareAndBisect.class, TableDiffService.class})
+@WritesAttributes({
+    @WritesAttribute(
+            attribute = Attributes.RUN,
+            description = "The run's id. It sorts by time and is safe as a folder name."),
+    @WritesAttribute(attribute = Attributes.TABLE, description = "The source table's name."),
+    @WritesAttribute(attribute = Attributes.RECORDS, description = "The number of records in a file of records."),
+    @WritesAttribute(attribute = "tablediff.changed", description = "Changed rows in the FlowFile."),
+    @WritesAttribute(
+            attribute = "tablediff.sourceOnly",
+            description = "Rows in the FlowFile that only the source has."),
+    @WritesAttribute(
+            attribute = "tablediff.targetOnly",
+            description = "Rows in the FlowFile that only the target has."),
+    @WritesAttribute(attribute = Attributes.FILENAME, description = "Safe as a file name, and unique within the run."),
+    @WritesAttribute(attribute = Attributes.MIME_TYPE, description = "The content's format."),
+    @WritesAttribute(attribute = Attributes.ERROR, description = "On failure: the cause.")
+})
+@MultiProcessorUseCase(
+        description = "Repair a table while it is compared",
+        configurations = {
+            @ProcessorConfiguration(
+                    processorClass = CompareAndBisect.class,
+                    configuration = "Connect fixes to ApplyRowFixes."),
+            @ProcessorConfiguration(
+                    processorClass = ApplyRowFixes.class,
+                    configuration =
+                            "Connect waiting back to this processor, and save undo and failed. Rows are deleted only with Delete From Target on the TableDiffService.")
+        })
+@MultiProcessorUseCase(
+        description = "Apply reviewed differences, or undo a repair",
+        configurations = {
+            @ProcessorConfiguration(
+                    processorClassName = "org.apache.nifi.processors.standard.GetFile",
+                    configuration =
+                            "Take differences.jsonl, less the lines that are not to be applied, or the undo files of a repair."),
+            @ProcessorConfiguration(
+                    processorClass = ApplyRowFixes.class,
+                    configuration =
+                            "Connect waiting back to this processor. Set Dry Run to true to see first what would be written.")
+        })
 public class ApplyRowFixes extends TableDiffProcessor implements VerifiableProcessor {
     static final PropertyDescriptor DRY_RUN = Descriptors.flag(
                     "Dry Run",

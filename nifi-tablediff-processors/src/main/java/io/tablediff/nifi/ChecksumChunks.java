@@ -12,11 +12,14 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.nifi.annotation.behavior.InputRequirement;
 import org.apache.nifi.annotation.behavior.TriggerWhenEmpty;
+import org.apache.nifi.annotation.behavior.WritesAttribute;
+import org.apache.nifi.annotation.behavior.WritesAttributes;
 import org.apache.nifi.annotation.configuration.DefaultSchedule;
 import org.apache.nifi.annotation.configuration.DefaultSettings;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.SeeAlso;
 import org.apache.nifi.annotation.documentation.Tags;
+import org.apache.nifi.annotation.documentation.UseCase;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.Relationship;
@@ -29,6 +32,20 @@ import org.apache.nifi.processor.Relationship;
 @DefaultSchedule(concurrentTasks = 4)
 @DefaultSettings(yieldDuration = "25 ms")
 @SeeAlso({GenerateChunkRanges.class, CompareAndBisect.class, TableDiffService.class})
+@WritesAttributes({
+    @WritesAttribute(
+            attribute = Attributes.RUN,
+            description = "The run's id. It sorts by time and is safe as a folder name."),
+    @WritesAttribute(attribute = Attributes.TABLE, description = "The source table's name."),
+    @WritesAttribute(attribute = Attributes.CHUNK, description = "The chunk's number in its table, from 0."),
+    @WritesAttribute(attribute = Attributes.FILENAME, description = "Safe as a file name, and unique within the run."),
+    @WritesAttribute(attribute = Attributes.MIME_TYPE, description = "The content's format."),
+    @WritesAttribute(attribute = Attributes.ERROR, description = "On failure: the cause.")
+})
+@UseCase(description = "Spare a busy database", configuration = """
+        Set Concurrent Tasks to 1 here and on CompareAndBisect. Each task runs one query at a time on each side.
+        Set "Max Rows Per Second" on the TableDiffService.
+        """)
 public class ChecksumChunks extends TableDiffProcessor {
     static final Relationship MATCH = optionalRelationship("match", "Chunks whose rows are equal.");
     static final Relationship MISMATCH = relationship(

@@ -14,9 +14,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.nifi.annotation.behavior.InputRequirement;
+import org.apache.nifi.annotation.behavior.WritesAttribute;
+import org.apache.nifi.annotation.behavior.WritesAttributes;
 import org.apache.nifi.annotation.configuration.DefaultSchedule;
 import org.apache.nifi.annotation.configuration.DefaultSettings;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
+import org.apache.nifi.annotation.documentation.MultiProcessorUseCase;
+import org.apache.nifi.annotation.documentation.ProcessorConfiguration;
 import org.apache.nifi.annotation.documentation.SeeAlso;
 import org.apache.nifi.annotation.documentation.Tags;
 import org.apache.nifi.components.PropertyDescriptor;
@@ -31,6 +35,30 @@ import org.apache.nifi.serialization.RecordSetWriterFactory;
 @DefaultSchedule(concurrentTasks = 3)
 @DefaultSettings(yieldDuration = "25 ms")
 @SeeAlso({ChecksumChunks.class, ApplyRowFixes.class, ReportDiffRuns.class, TableDiffService.class})
+@WritesAttributes({
+    @WritesAttribute(attribute = Attributes.RECORDS, description = "The number of records in a file of records."),
+    @WritesAttribute(attribute = "tablediff.changed", description = "Changed rows in the FlowFile."),
+    @WritesAttribute(
+            attribute = "tablediff.sourceOnly",
+            description = "Rows in the FlowFile that only the source has."),
+    @WritesAttribute(
+            attribute = "tablediff.targetOnly",
+            description = "Rows in the FlowFile that only the target has."),
+    @WritesAttribute(attribute = Attributes.FILENAME, description = "Safe as a file name, and unique within the run."),
+    @WritesAttribute(attribute = Attributes.MIME_TYPE, description = "The content's format."),
+    @WritesAttribute(attribute = Attributes.ERROR, description = "On failure: the cause.")
+})
+@MultiProcessorUseCase(
+        description = "Send differences to processors that read records",
+        configurations = {
+            @ProcessorConfiguration(
+                    processorClass = CompareAndBisect.class,
+                    configuration =
+                            "Set Record Writer to a JsonRecordSetWriter that inherits the record schema, and connect records to QueryRecord."),
+            @ProcessorConfiguration(
+                    processorClassName = "org.apache.nifi.processors.standard.QueryRecord",
+                    configuration = "Add a query such as SELECT * FROM FLOWFILE WHERE tablediff_kind = 'changed'.")
+        })
 public class CompareAndBisect extends TableDiffProcessor {
     static final PropertyDescriptor RECORD_WRITER = Descriptors.service(
                     "Record Writer",

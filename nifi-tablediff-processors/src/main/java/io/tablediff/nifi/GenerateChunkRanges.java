@@ -10,10 +10,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.nifi.annotation.behavior.InputRequirement;
 import org.apache.nifi.annotation.behavior.TriggerSerially;
+import org.apache.nifi.annotation.behavior.WritesAttribute;
+import org.apache.nifi.annotation.behavior.WritesAttributes;
 import org.apache.nifi.annotation.configuration.DefaultSchedule;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.SeeAlso;
 import org.apache.nifi.annotation.documentation.Tags;
+import org.apache.nifi.annotation.documentation.UseCase;
 import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.flowfile.FlowFile;
@@ -35,6 +38,25 @@ import org.apache.nifi.processor.VerifiableProcessor;
     ReportDiffRuns.class,
     TableDiffService.class
 })
+@WritesAttributes({
+    @WritesAttribute(
+            attribute = Attributes.RUN,
+            description = "The run's id. It sorts by time and is safe as a folder name."),
+    @WritesAttribute(attribute = Attributes.TABLE, description = "The source table's name."),
+    @WritesAttribute(attribute = Attributes.CHUNK, description = "The chunk's number in its table, from 0."),
+    @WritesAttribute(attribute = Attributes.FILENAME, description = "Safe as a file name, and unique within the run."),
+    @WritesAttribute(attribute = Attributes.MIME_TYPE, description = "The content's format."),
+    @WritesAttribute(attribute = Attributes.RECORDS, description = "The number of records in a file of records."),
+    @WritesAttribute(attribute = Attributes.ERROR, description = "On failure: the cause.")
+})
+@UseCase(description = "Compare all tables of a schema each night", configuration = """
+        Set "Tables" to `sales.*`, and add `!sales.audit_log` for each table to leave out.
+        Set the Scheduling Strategy to CRON driven, with a schedule such as `0 0 2 * * ?`.
+        """)
+@UseCase(description = "Compare a table when another flow has loaded it", configuration = """
+        Connect that flow to this processor, and set the Run Schedule to `0 sec`.
+        Set "Tables" to `${table}`, where `table` is an attribute of the incoming FlowFile.
+        """)
 public class GenerateChunkRanges extends TableDiffProcessor implements VerifiableProcessor {
     static final Relationship CHUNKS =
             relationship("chunks", "A FlowFile for each range of rows. Connect it to ChecksumChunks.");

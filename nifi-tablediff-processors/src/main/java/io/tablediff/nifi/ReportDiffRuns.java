@@ -16,8 +16,12 @@ import java.util.Set;
 import org.apache.nifi.annotation.behavior.InputRequirement;
 import org.apache.nifi.annotation.behavior.TriggerSerially;
 import org.apache.nifi.annotation.behavior.TriggerWhenEmpty;
+import org.apache.nifi.annotation.behavior.WritesAttribute;
+import org.apache.nifi.annotation.behavior.WritesAttributes;
 import org.apache.nifi.annotation.configuration.DefaultSettings;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
+import org.apache.nifi.annotation.documentation.MultiProcessorUseCase;
+import org.apache.nifi.annotation.documentation.ProcessorConfiguration;
 import org.apache.nifi.annotation.documentation.SeeAlso;
 import org.apache.nifi.annotation.documentation.Tags;
 import org.apache.nifi.components.PropertyDescriptor;
@@ -32,6 +36,62 @@ import org.apache.nifi.processor.Relationship;
 @TriggerWhenEmpty
 @DefaultSettings(yieldDuration = "100 ms")
 @SeeAlso({CompareAndBisect.class, TableDiffService.class})
+@WritesAttributes({
+    @WritesAttribute(
+            attribute = Attributes.RUN,
+            description = "The run's id. It sorts by time and is safe as a folder name."),
+    @WritesAttribute(
+            attribute = Attributes.STATUS,
+            description = "On summary, report and files: equal, repaired, different, incomplete or failed."),
+    @WritesAttribute(attribute = "tablediff.changed", description = "Changed rows in the run."),
+    @WritesAttribute(attribute = "tablediff.sourceOnly", description = "Rows in the run that only the source has."),
+    @WritesAttribute(attribute = "tablediff.targetOnly", description = "Rows in the run that only the target has."),
+    @WritesAttribute(
+            attribute = "tablediff.percent",
+            description = "On progress: percent done, by the databases' row estimates."),
+    @WritesAttribute(attribute = "tablediff.rows", description = "On progress: rows compared so far."),
+    @WritesAttribute(
+            attribute = "tablediff.rows.per.second",
+            description = "On progress: the average rate since the run began."),
+    @WritesAttribute(
+            attribute = "tablediff.seconds.left",
+            description = "On progress: the estimated time left, or empty."),
+    @WritesAttribute(attribute = Attributes.RECORDS, description = "The number of records in a file of records."),
+    @WritesAttribute(attribute = Attributes.FILENAME, description = "Safe as a file name, and unique within the run."),
+    @WritesAttribute(attribute = Attributes.MIME_TYPE, description = "The content's format."),
+    @WritesAttribute(attribute = Attributes.ERROR, description = "On failure: the cause.")
+})
+@MultiProcessorUseCase(
+        description = "Compare tables and save a report",
+        configurations = {
+            @ProcessorConfiguration(
+                    processorClass = GenerateChunkRanges.class,
+                    configuration = "Set Tables, and connect chunks to ChecksumChunks."),
+            @ProcessorConfiguration(
+                    processorClass = ChecksumChunks.class,
+                    configuration = "Connect mismatch to CompareAndBisect."),
+            @ProcessorConfiguration(
+                    processorClass = CompareAndBisect.class,
+                    configuration =
+                            "Connect differences to ReportDiffRuns with both back pressure thresholds at 0. Connect waiting back to this processor, and terminate fixes."),
+            @ProcessorConfiguration(
+                    processorClass = ReportDiffRuns.class,
+                    configuration = "Connect summary, report and files to PutFile."),
+            @ProcessorConfiguration(
+                    processorClassName = "org.apache.nifi.processors.standard.PutFile",
+                    configuration = "Set Directory to a path that ends in ${tablediff.run}.")
+        })
+@MultiProcessorUseCase(
+        description = "Raise an alert unless the tables are equal",
+        configurations = {
+            @ProcessorConfiguration(
+                    processorClass = ReportDiffRuns.class,
+                    configuration = "Connect summary to RouteOnAttribute."),
+            @ProcessorConfiguration(
+                    processorClassName = "org.apache.nifi.processors.standard.RouteOnAttribute",
+                    configuration =
+                            "Add the route ${tablediff.status:equals('equal'):not():and(${filename:equals('summary.txt')})}, and connect it to PutEmail or the like.")
+        })
 public class ReportDiffRuns extends TableDiffProcessor {
     static final PropertyDescriptor INCLUDE_ROW_VALUES = Descriptors.flag(
                     "Include Row Values",
