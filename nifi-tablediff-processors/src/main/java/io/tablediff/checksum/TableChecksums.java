@@ -51,7 +51,7 @@ public final class TableChecksums {
     }
 
     public Verdict check(Sessions sessions, Chunk chunk) {
-        if (!usable) {
+        if (!usable || chunk.window() != null) {
             return Verdict.unchecked(chunk.range());
         }
         List<Row> splits = chunk.splits() != null

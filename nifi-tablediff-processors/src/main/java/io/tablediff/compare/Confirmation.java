@@ -58,7 +58,7 @@ final class Confirmation {
                     .filter(row -> !match.keyed() || row.row(side) == null)
                     .toList();
             return new KeyLookup(match, side)
-                    .find(session, wanted, match.keyed() ? List.of(passesFilter(side)) : List.of(), "");
+                    .find(session, wanted, match.keyed() ? List.of(passesFilter(plan, side)) : List.of(), "");
         });
         for (Difference row : batch) {
             Both<List<Row>> present = found.map(rows -> rows.getOrDefault(row.identity(match), List.of()));
@@ -86,7 +86,7 @@ final class Confirmation {
                 : Optional.of(row.plus(Difference.onlyOn(row.leadingSide().other(), partner.first(width))));
     }
 
-    private Column passesFilter(Side side) {
+    static Column passesFilter(TablePlan plan, Side side) {
         String flag = plan.filter(side).isEmpty() ? "1" : "CASE WHEN " + plan.filter(side) + " THEN 1 ELSE 0 END";
         return new Column("", flag, ColumnType.of("flag", ValueKind.NUMBER).build(), false, Set.of());
     }

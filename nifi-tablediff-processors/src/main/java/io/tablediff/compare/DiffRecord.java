@@ -3,6 +3,7 @@ package io.tablediff.compare;
 import static java.util.Objects.requireNonNull;
 
 import io.tablediff.model.Both;
+import io.tablediff.model.Change;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.DiffKind;
 import io.tablediff.model.Side;
@@ -31,6 +32,7 @@ public record DiffRecord(
         @Nullable Both<Long> copies,
         @Nullable Map<String, @Nullable String> restore,
         @Nullable String reason,
+        @Nullable Change change,
         Origin origin) {
     public static final int VERSION = 1;
 

@@ -94,7 +94,8 @@ public final class KeyLookup {
         int perStatement = Math.clamp(
                 MOST_VALUES / Math.max(1, searched.size()), 1, table.dialect().keysPerLookup());
         return Lists.partition(keys, perStatement).stream()
-                .map(batch -> Sql.of(" FROM ", table.quoted(), Sql.where(condition(batch))))
+                .map(batch ->
+                        Sql.of(" FROM ", table.quoted(), Sql.where(enclosed(condition(batch)), match.present(side))))
                 .toList();
     }
 
@@ -141,6 +142,10 @@ public final class KeyLookup {
                                         .toList()),
                                 ")"))
                         .toList());
+    }
+
+    private static Sql enclosed(Sql condition) {
+        return condition.isEmpty() ? condition : Sql.of("(", condition, ")");
     }
 
     private Column column(int position) {

@@ -19,7 +19,9 @@ public record Comparison(
         Equality equality,
         int chunkSize,
         long maxDifferences,
-        long recheckMillis) {
+        long recheckMillis,
+        ChangeDetection changes,
+        int maxRepairRounds) {
 
     /** Changes when the answer could, and not with settings that only steer the work. */
     public String fingerprint() {
@@ -31,6 +33,7 @@ public record Comparison(
                 rowFilter,
                 targetRowFilter,
                 partitionConditions,
-                equality));
+                equality,
+                changes.essentials()));
     }
 }

@@ -1,10 +1,14 @@
 package io.tablediff.nifi;
 
 import io.tablediff.checksum.Verdict;
+import io.tablediff.compare.Difference;
 import io.tablediff.compare.RowComparer;
 import io.tablediff.dialect.Sessions;
+import io.tablediff.incremental.WindowComparer;
 import io.tablediff.model.Both;
+import io.tablediff.model.Change;
 import io.tablediff.plan.Chunk;
+import io.tablediff.plan.Window;
 import io.tablediff.repair.Fix;
 import io.tablediff.run.ChunkLedger;
 import io.tablediff.run.TableWork;
@@ -13,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.apache.nifi.annotation.behavior.InputRequirement;
 import org.apache.nifi.annotation.behavior.WritesAttribute;
 import org.apache.nifi.annotation.behavior.WritesAttributes;
@@ -27,6 +32,7 @@ import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.Relationship;
 import org.apache.nifi.serialization.RecordSetWriterFactory;
+import org.jspecify.annotations.Nullable;
 
 @Tags({"tablediff", "database", "jdbc", "compare", "diff", "bisect"})
 @CapabilityDescription(
@@ -123,12 +129,12 @@ public class CompareAndBisect extends TableDiffProcessor {
             Both<Long> rows;
             boolean capped = false;
             try {
-                rows = new RowComparer(sessions, table.plan()).compare(chunk, verdict, row -> {
+                rows = findDifferences(task, chunk, table, verdict, (row, change) -> {
                     for (long copy = 0; copy < row.records(); copy++) {
                         if (limit > 0 && records.counts().total() == limit && !chunk.sweep()) {
                             throw new EnoughException();
                         }
-                        records.add(new Fix(table.records(), row, Map.of(), ""), null);
+                        records.add(new Fix(table.records(), row, Map.of(), "", change), null);
                     }
                 });
             } catch (EnoughException enough) {
@@ -138,5 +144,19 @@ public class CompareAndBisect extends TableDiffProcessor {
             new DifferenceOutput(task, chunk, table.records())
                     .emit(input, records.finish(), new ChunkLedger.Result(rows, records.counts(), capped));
         }
+    }
+
+    private static Both<Long> findDifferences(
+            Task task,
+            Chunk chunk,
+            TableWork table,
+            Verdict verdict,
+            BiConsumer<Difference, @Nullable Change> differing) {
+        Window window = chunk.window();
+        if (window == null) {
+            return new RowComparer(task.sessions(), table.plan())
+                    .compare(chunk, verdict, row -> differing.accept(row, null));
+        }
+        return new WindowComparer(task.sessions(), table.plan()).compare(window, differing);
     }
 }

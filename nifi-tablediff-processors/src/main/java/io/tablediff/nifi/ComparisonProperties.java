@@ -152,7 +152,10 @@ final class ComparisonProperties {
                 Descriptors.value(context, MAX_DIFFERENCES, Descriptors::count).orElse(0),
                 Descriptors.value(context, RECHECK_DELAY, Descriptors::duration)
                         .orElseThrow()
-                        .toMillis());
+                        .toMillis(),
+                ChangeProperties.read(context),
+                Descriptors.value(context, ChangeProperties.MAX_REPAIR_ROUNDS, Descriptors::count)
+                        .orElseThrow());
     }
 
     private static List<String> conditions(String text) {

@@ -2,9 +2,11 @@ package io.tablediff.nifi;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tablediff.incremental.WindowComparer;
 import io.tablediff.model.Side;
 import io.tablediff.model.SyncPolicy;
 import io.tablediff.plan.Chunk;
+import io.tablediff.plan.TablePlan;
 import io.tablediff.repair.FixScript;
 import io.tablediff.repair.FixSpool;
 import io.tablediff.repair.RepairTable;
@@ -35,6 +37,7 @@ record DifferenceOutput(Task task, Chunk chunk, RepairTable table) {
         boolean current = false;
         try {
             prepare(found.get(), repairing, outputs);
+            sizeForGuard(result.found().targetOnly());
             current = ledger.count(chunk.id(), result, repairing);
         } finally {
             if (!current) {
@@ -83,6 +86,22 @@ record DifferenceOutput(Task task, Chunk chunk, RepairTable table) {
         }
         if (task.context().hasConnection(CompareAndBisect.FIX_SQL)) {
             writeScripts(records, outputs);
+        }
+    }
+
+    /** A window's rows say nothing of how large its table is. */
+    private void sizeForGuard(long deletes) {
+        SyncPolicy policy = task.runs().policy();
+        if (chunk.window() != null && !chunk.sweep() && deletes > 0 && policy.deleteFromTarget()) {
+            TablePlan plan = task.runs().tables().of(task.sessions(), chunk).plan();
+            task.runs()
+                    .chunks()
+                    .size(
+                            chunk.id(),
+                            new WindowComparer(task.sessions(), plan)
+                                    .countForGuard(
+                                            policy,
+                                            deletes + task.runs().chunks().targetOnly(chunk.id())));
         }
     }
 

@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import io.tablediff.model.Comparison;
 import io.tablediff.run.RunStarter;
 import io.tablediff.run.Trigger;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,6 +20,8 @@ import org.apache.nifi.annotation.documentation.Tags;
 import org.apache.nifi.annotation.documentation.UseCase;
 import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.ValidationContext;
+import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.ProcessContext;
@@ -63,8 +66,9 @@ public class GenerateChunkRanges extends TableDiffProcessor implements Verifiabl
     static final Relationship SCHEMA_DIFFERENCES = optionalRelationship(
             "schema differences", "For each table whose definitions differ, a JSON line for each difference.");
 
-    private static final List<PropertyDescriptor> PROPERTIES = Stream.concat(
-                    Stream.of(Descriptors.SERVICE), ComparisonProperties.ALL.stream())
+    private static final List<PropertyDescriptor> PROPERTIES = Stream.of(
+                    List.of(Descriptors.SERVICE), ComparisonProperties.ALL, ChangeProperties.ALL)
+            .flatMap(List::stream)
             .toList();
 
     @Override
@@ -81,6 +85,11 @@ public class GenerateChunkRanges extends TableDiffProcessor implements Verifiabl
     public List<ConfigVerificationResult> verify(
             ProcessContext context, ComponentLog log, Map<String, String> attributes) {
         return Verification.ofComparison(context, attributes);
+    }
+
+    @Override
+    protected Collection<ValidationResult> customValidate(ValidationContext context) {
+        return ChangeProperties.validate(context);
     }
 
     @Override

@@ -1,6 +1,8 @@
 package io.tablediff.nifi;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import io.tablediff.model.Change;
 import io.tablediff.model.DiffKind;
 import io.tablediff.model.Side;
 import io.tablediff.repair.Fix;
@@ -25,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class RepairOutput implements RepairLog, AutoCloseable {
     /** A session holds its FlowFiles in memory. Beyond this they are committed at once, without a link to their parent. */
     private static final int MOST_CHILDREN = 20_000;
+
+    private static final int MOST_AUTHORS = 10;
 
     private final Task task;
     private final Function<RepairTable, FlowFile> parents;
@@ -82,7 +86,7 @@ final class RepairOutput implements RepairLog, AutoCloseable {
                             uri,
                             (table.isUndo() ? "Undid " : "Repaired ") + counts + " in " + side + " table "
                                     + table.label() + ", keys " + keys + ", run "
-                                    + table.origin().run(),
+                                    + table.origin().run() + authors(batch),
                             true);
             session.transfer(flowFile, ApplyRowFixes.APPLIED);
             if (!linked) {
@@ -164,5 +168,18 @@ final class RepairOutput implements RepairLog, AutoCloseable {
         attributes.putAll(
                 Map.of(Attributes.RUN, Attributes.safe(table.origin().run()), Attributes.TABLE, table.label()));
         return session.putAllAttributes(flowFile, attributes);
+    }
+
+    /** The FlowFile has them all. */
+    private static String authors(List<Fix> batch) {
+        List<String> changes = batch.stream()
+                .flatMap(fix -> Stream.ofNullable(fix.change()))
+                .map(Change::describe)
+                .distinct()
+                .toList();
+        return changes.isEmpty()
+                ? ""
+                : ", changed by " + String.join(", ", Iterables.limit(changes, MOST_AUTHORS))
+                        + (changes.size() > MOST_AUTHORS ? " and more" : "");
     }
 }

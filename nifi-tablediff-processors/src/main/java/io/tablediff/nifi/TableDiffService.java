@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 @Stateful(
         scopes = Scope.CLUSTER,
         description =
-                "The live run: its settings, the totals of each table and the bounds of its open chunks. Also the summaries that are not yet reported. Clearing it discards the run.")
+                "The live run: its settings, the totals of each table and the bounds of its open chunks. Also the summaries that are not yet reported, and the marks of incremental sync. Clearing it discards the run, and makes the next one a full run.")
 @SeeAlso({
     GenerateChunkRanges.class,
     ChecksumChunks.class,

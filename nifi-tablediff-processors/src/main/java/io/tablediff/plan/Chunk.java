@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param partition which of the user's partition conditions applies, if any
  * @param splits bounds that cut the range into parts; null if still to be found
  * @param sweep whether the range is read again only to recover fixes, so that its rows and differences are not counted
+ * @param window null unless only the rows that have changed are compared
  */
 public record Chunk(
         ChunkId id,
@@ -23,4 +24,5 @@ public record Chunk(
         KeyRange range,
         @Nullable Integer partition,
         @Nullable List<Row> splits,
-        boolean sweep) {}
+        boolean sweep,
+        @Nullable Window window) {}

@@ -12,6 +12,7 @@ import io.tablediff.model.TableName;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.Index;
 import io.tablediff.sql.Session;
+import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -101,6 +102,14 @@ public final class TableMatch {
 
     public boolean isExcluded(Column column) {
         return isExcluded(rules, column.name());
+    }
+
+    /** The condition for the rows that count as being there; empty if all do. */
+    public Sql present(Side side) {
+        String softDelete = rules.softDelete();
+        return side == Side.TARGET || softDelete == null
+                ? Sql.EMPTY
+                : Sql.of(table(side).dialect().quote(softDelete), " IS NULL");
     }
 
     public boolean keyed() {

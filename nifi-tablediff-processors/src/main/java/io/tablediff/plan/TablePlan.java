@@ -89,7 +89,8 @@ public final class TablePlan {
 
     public Scan scan(Side side, @Nullable Integer partition) {
         Both<String> indexes = layout.indexes();
-        Sql condition = Sql.and(List.of(filter(side), partition == null ? Sql.EMPTY : partitions.get(partition)));
+        Sql condition = Sql.and(
+                List.of(filter(side), match.present(side), partition == null ? Sql.EMPTY : partitions.get(partition)));
         return new Scan(
                 match.table(side),
                 indexes == null ? null : indexes.on(side),

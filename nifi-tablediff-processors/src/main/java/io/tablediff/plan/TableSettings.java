@@ -8,6 +8,7 @@ import io.tablediff.model.Side;
 import io.tablediff.model.TypedConditions;
 import io.tablediff.model.TypedList;
 import io.tablediff.model.TypedName;
+import io.tablediff.model.ValueKind;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
@@ -28,7 +29,11 @@ public record TableSettings(Comparison comparison, TablePair table) {
     public static void check(
             Comparison comparison, List<TablePair> tables, Function<TablePair, Optional<Both<Table>>> describe) {
         Stream<TypedName> columnTables = Stream.of(
-                        comparison.keyColumns(), comparison.excludedColumns(), comparison.columnMapping())
+                        comparison.keyColumns(),
+                        comparison.excludedColumns(),
+                        comparison.columnMapping(),
+                        comparison.changes().timestampColumns(),
+                        comparison.changes().softDeleteColumn())
                 .flatMap(list -> TypedList.parse(list).stream())
                 .flatMap(entry -> entry.name().qualifier().stream());
         Stream<TypedName> conditionTables = Stream.of(
@@ -44,6 +49,8 @@ public record TableSettings(Comparison comparison, TablePair table) {
                 });
         checkColumns("Excluded Columns", comparison.excludedColumns(), tables, describe);
         checkColumns("Column Mapping", comparison.columnMapping(), tables, describe);
+        checkColumns("Timestamp Columns", comparison.changes().timestampColumns(), tables, describe);
+        checkColumns("Soft Delete Column", comparison.changes().softDeleteColumn(), tables, describe);
     }
 
     private static void checkColumns(
@@ -94,7 +101,50 @@ public record TableSettings(Comparison comparison, TablePair table) {
                 excluded.addAll(List.of(source, target));
             }
         });
-        return new ColumnRules(List.copyOf(excluded), renames, comparison.equality());
+        String softDelete = softDeleteColumn(tables.source()).map(Column::name).orElse(null);
+        // A target that keeps no deleted rows needs no column for them.
+        if (softDelete != null
+                && tables.target()
+                        .column(renames.getOrDefault(softDelete, softDelete))
+                        .isEmpty()) {
+            excluded.add(softDelete);
+        }
+        return new ColumnRules(List.copyOf(excluded), renames, comparison.equality(), softDelete);
+    }
+
+    /** Empty if the table has none of those named. A soft delete is a change too. */
+    public List<Column> timestampColumns(Table source) {
+        List<Column> named =
+                timeColumns("Timestamp Columns", comparison.changes().timestampColumns(), source);
+        return named.isEmpty()
+                ? named
+                : Stream.concat(named.stream(), softDeleteColumn(source).stream())
+                        .distinct()
+                        .toList();
+    }
+
+    private Optional<Column> softDeleteColumn(Table source) {
+        List<Column> named =
+                timeColumns("Soft Delete Column", comparison.changes().softDeleteColumn(), source);
+        if (named.size() > 1 || !named.stream().allMatch(Column::nullable)) {
+            throw new DiffException("Soft Delete Column must be one column that is NULL in live rows, not "
+                    + named.stream().map(Column::name).toList());
+        }
+        return named.stream().findFirst();
+    }
+
+    private List<Column> timeColumns(String property, String list, Table source) {
+        List<Column> columns = entries(list).stream()
+                .flatMap(entry -> source.column(entry.name().last()).stream())
+                .distinct()
+                .toList();
+        for (Column column : columns) {
+            if (!column.type().kind().isTimestamp() && column.type().kind() != ValueKind.DATE) {
+                throw new DiffException(property + " names " + column.name() + ", which is "
+                        + column.type().declared() + " and not a date or timestamp");
+            }
+        }
+        return columns;
     }
 
     /** The source's names. Those given for this table replace those given for all. */

@@ -3,6 +3,7 @@ package io.tablediff.repair;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.common.base.Ascii;
 import io.tablediff.compare.Difference;
+import io.tablediff.model.Change;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -13,10 +14,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param restore values for an insert beyond the compared columns, by column name
  * @param reason what it last waited for, or empty
+ * @param change null unless a history table named the row
  */
-public record Fix(RepairTable table, Difference row, Map<String, @Nullable String> restore, String reason) {
+public record Fix(
+        RepairTable table,
+        Difference row,
+        Map<String, @Nullable String> restore,
+        String reason,
+        @Nullable Change change) {
+    public Fix(RepairTable table, Difference row, Map<String, @Nullable String> restore, String reason) {
+        this(table, row, restore, reason, null);
+    }
+
     public Fix because(String newReason) {
-        return new Fix(table, row, restore, newReason);
+        return new Fix(table, row, restore, newReason, change);
     }
 
     /** Writes it as a line that can be fed in again. */
@@ -24,6 +35,9 @@ public record Fix(RepairTable table, Difference row, Map<String, @Nullable Strin
         Map<String, Object> more = new LinkedHashMap<>();
         if (!restore.isEmpty()) {
             more.put("restore", restore);
+        }
+        if (change != null) {
+            more.put("change", change);
         }
         if (outcome != null) {
             more.put("outcome", outcome);

@@ -100,7 +100,7 @@ public final class RepairTable {
                         && !match.identity(Side.SOURCE, source).equals(match.identity(Side.TARGET, target)))) {
             throw new DiffException("its two sides are not about the same row");
         }
-        return new Fix(this, row, diff.restore() == null ? Map.of() : diff.restore(), "");
+        return new Fix(this, row, diff.restore() == null ? Map.of() : diff.restore(), "", diff.change());
     }
 
     KeyLookup lookup(Side side) {
@@ -126,7 +126,7 @@ public final class RepairTable {
         return undos.computeIfAbsent(written, side -> {
             Table table = match.table(side);
             ColumnRules rules = new ColumnRules(
-                    match.uncompared(side).stream().map(Column::name).toList(), Map.of(), Equality.STRICT);
+                    match.uncompared(side).stream().map(Column::name).toList(), Map.of(), Equality.STRICT, null);
             Origin undo = new Origin(
                     origin.run(),
                     new Both<>(table.name(), table.name()),

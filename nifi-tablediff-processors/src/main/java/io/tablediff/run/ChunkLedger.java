@@ -22,6 +22,13 @@ public final class ChunkLedger {
         this.checkpoint = checkpoint;
     }
 
+    /** The rows that only the target had in the table's rounds so far. */
+    public long targetOnly(ChunkId id) {
+        return checkpoint.read(state -> open(state, id)
+                .map(chunk -> state.get(RunState.table(id.table())).found.targetOnly())
+                .orElse(0L));
+    }
+
     public boolean isOpen(ChunkId id) {
         return checkpoint.read(state -> open(state, id).isPresent());
     }
@@ -42,6 +49,15 @@ public final class ChunkLedger {
             if (repairing) {
                 state.get(RunState.table(id.table())).addRepairs(Map.of());
             }
+        });
+    }
+
+    /** Notes how many rows a table holds at least, where its chunk covers only those that have changed. */
+    public void size(ChunkId id, Both<Long> rows) {
+        update(id, (state, chunk) -> {
+            TableProgress table = state.get(RunState.table(chunk.table));
+            table.guardSourceRows = rows.source();
+            table.guardTargetRows = Math.max(table.guardTargetRows, rows.target());
         });
     }
 

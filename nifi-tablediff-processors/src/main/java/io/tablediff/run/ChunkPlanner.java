@@ -14,6 +14,7 @@ import io.tablediff.plan.SchemaDifference;
 import io.tablediff.plan.TablePlan;
 import io.tablediff.plan.TableSettings;
 import io.tablediff.sql.Cancellation;
+import io.tablediff.sql.KeyRange;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -140,6 +141,11 @@ public final class ChunkPlanner {
                 TableWork work = layout == null
                         ? verify(sessions, at, listener)
                         : cache.of(sessions, at.run().id, at.run().databases, at.settings(), layout);
+                if (at.comparison().changes().keepsMarks()
+                        && checkpoint.read(state -> Marks.narrows(state, work.plan()))) {
+                    RangeSplitter.Cut whole = at.room() ? new RangeSplitter.Cut(KeyRange.ALL, List.of()) : null;
+                    return checkpoint.update(state -> open(state, at, work.plan(), whole, true));
+                }
                 boolean partitioned = work.plan().partitionCount() > 0;
                 RangeSplitter.Cut cut = !at.room()
                         ? null
@@ -187,6 +193,7 @@ public final class ChunkPlanner {
         }
         if (now.progress().layout == null) {
             now.progress().begin(plan, message -> Endings.shorten(state, message));
+            Marks.beginTable(state, now.progress(), plan);
         }
         if (cut == null) {
             return Optional.empty();
@@ -195,14 +202,16 @@ public final class ChunkPlanner {
         chunk.table = at.table();
         chunk.chunk = now.progress().chunks++;
         chunk.range = cut.range();
-        chunk.partition = plan.partitionCount() > 0 ? chunk.chunk : null;
+        chunk.partition = plan.partitionCount() > 0 && !now.progress().incremental()
+                ? at.cursor().next()
+                : null;
         state.put(RunState.chunk(chunk.table, chunk.chunk), chunk);
         if (last) {
             state.remove(RunState.plan(chunk.table).name());
         } else {
             state.put(
                     RunState.plan(chunk.table),
-                    new RunState.PlanCursor(chunk.chunk + 1, cut.range().upTo()));
+                    new RunState.PlanCursor(at.cursor().next() + 1, cut.range().upTo()));
         }
         return Optional.of(issue(state, chunk, cut.splits()));
     }
@@ -234,7 +243,8 @@ public final class ChunkPlanner {
                 chunk.range,
                 chunk.partition,
                 splits,
-                chunk.sweep);
+                chunk.sweep,
+                Marks.window(state, table));
     }
 
     private static Optional<Position> position(RunState state, String run, int table) {

@@ -45,7 +45,7 @@ final class Endings {
                 .flatMap(prefix -> state.names(prefix).stream())
                 .forEach(state::remove);
         state.get(RunState.RUN).notes.add(cause);
-        endIfDone(state);
+        end(state);
     }
 
     /** Notes that the run got ahead on this table, and ends what has no work left. */
@@ -55,7 +55,9 @@ final class Endings {
                 && state.find(RunState.parked(table)).isEmpty()
                 && state.names(RunState.CHUNKS + table + ".").isEmpty()) {
             state.get(RunState.table(table)).layout = null;
-            endIfDone(state);
+            if (isDone(state) && !RepairRounds.beginNext(state)) {
+                end(state);
+            }
         }
     }
 
@@ -63,21 +65,24 @@ final class Endings {
         return Ascii.truncate(message, state.bytes("") > CROWDED_BYTES ? 60 : 500, "...");
     }
 
-    private static void endIfDone(RunState state) {
-        if (Stream.of(RunState.CHUNKS, RunState.PLANS, RunState.PARKED)
-                .allMatch(prefix -> state.names(prefix).isEmpty())) {
-            RunHeader run = state.get(RunState.RUN);
-            RunHistory.add(
-                    state,
-                    RunSummary.of(
-                            run,
-                            IntStream.range(0, run.tables)
-                                    .mapToObj(table -> TableSummary.of(state.get(RunState.table(table))))
-                                    .toList(),
-                            null));
-            state.names(RunState.TABLES).forEach(state::remove);
-            state.remove(RunState.COMPARISON.name());
-            state.remove(RunState.RUN.name());
-        }
+    private static boolean isDone(RunState state) {
+        return Stream.of(RunState.CHUNKS, RunState.PLANS, RunState.PARKED)
+                .allMatch(prefix -> state.names(prefix).isEmpty());
+    }
+
+    private static void end(RunState state) {
+        Marks.endRun(state);
+        RunHeader run = state.get(RunState.RUN);
+        RunHistory.add(
+                state,
+                RunSummary.of(
+                        run,
+                        IntStream.range(0, run.tables)
+                                .mapToObj(table -> TableSummary.of(state.get(RunState.table(table))))
+                                .toList(),
+                        null));
+        state.names(RunState.TABLES).forEach(state::remove);
+        state.remove(RunState.COMPARISON.name());
+        state.remove(RunState.RUN.name());
     }
 }

@@ -24,6 +24,9 @@ final class RunHeader {
     /** While true, others leave the planning to the generator. */
     boolean generating;
 
+    /** Whether Full Run Every has the marks ignored. */
+    boolean fullRun;
+
     long beat;
 
     /** How long nothing has worked on the run since it last got ahead. */

@@ -2,6 +2,7 @@ package io.tablediff.run;
 
 import com.google.common.base.Ascii;
 import io.tablediff.dialect.Sessions;
+import io.tablediff.incremental.Survey;
 import io.tablediff.model.Comparison;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Json;
@@ -105,6 +106,7 @@ public final class RunStarter {
                 .stream()
                 .toList();
         cache.remember(run.id, databases);
+        Optional<Survey> survey = Marks.survey(checkpoint, sessions, comparison, databases);
         return checkpoint.update(state -> {
             if (change.isPresent() && state.isRun(met.orElseThrow().run().id)) {
                 Endings.abandon(state, run.notes.getFirst());
@@ -114,6 +116,7 @@ public final class RunStarter {
                 return state.isRun(run.id) ? new Begun(run.id, run.notes) : new Busy();
             }
             begin(state, run, comparison, tables);
+            survey.ifPresent(taken -> Marks.beginRun(state, taken));
             return new Begun(run.id, run.notes);
         });
     }

@@ -51,6 +51,24 @@ final class TableProgress {
 
     List<String> notes = new ArrayList<>();
 
+    /** The name of the mark since which changes are compared; empty if all rows are. */
+    String since = "";
+
+    /** For the delete guard, the least that the table holds, where fewer rows were checked. */
+    long guardSourceRows;
+
+    long guardTargetRows;
+
+    int earlierRounds;
+    long foundEarlier;
+
+    /** Differences that an earlier round left because the row had changed, and a later round looked at again. */
+    long superseded;
+
+    boolean incremental() {
+        return !since.isEmpty();
+    }
+
     TablePair pair() {
         return requireNonNull(pair);
     }

@@ -1,6 +1,7 @@
 package io.tablediff.run;
 
 import com.google.common.base.Strings;
+import io.tablediff.model.Both;
 import io.tablediff.model.Counts;
 import io.tablediff.model.SyncPolicy;
 import io.tablediff.repair.Outcome;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param processedRows distinct rows on the two sides together
  * @param repairs null in a run that only compares
  * @param fullyCompared whether every row was compared
+ * @param guardRows the rows that the delete guard goes by, if not those checked
  */
 public record TableSummary(
         String table,
@@ -34,6 +36,7 @@ public record TableSummary(
         @Nullable Map<Outcome, Counts> repairs,
         int chunks,
         boolean fullyCompared,
+        @Nullable Both<Long> guardRows,
         @Nullable String error,
         List<String> notes) {
 
@@ -57,7 +60,7 @@ public record TableSummary(
         return new TableSummary(
                 table.pair().label(),
                 table.pair().names().target().toString(),
-                table.filtered ? "filtered" : "full",
+                table.incremental() ? "incremental" : table.filtered ? "filtered" : "full",
                 status(table, repairs),
                 table.sourceRows,
                 table.targetRows,
@@ -68,8 +71,19 @@ public record TableSummary(
                 repairs,
                 table.chunks,
                 table.stoppedBy.isEmpty(),
+                table.guardTargetRows == 0
+                        ? null
+                        : new Both<>(
+                                Math.max(table.guardSourceRows, table.sourceRows),
+                                Math.max(table.guardTargetRows, table.targetRows)),
                 Strings.emptyToNull(error),
-                table.notes);
+                table.earlierRounds == 0
+                        ? table.notes
+                        : Stream.concat(
+                                        table.notes.stream(),
+                                        Stream.of("Compared in " + (table.earlierRounds + 1)
+                                                + " rounds, whose differences add up"))
+                                .toList());
     }
 
     public Counts differences() {
@@ -78,8 +92,9 @@ public record TableSummary(
 
     /** Why the extra rows of a table that was compared like this must not be deleted, if they must not. */
     public Optional<String> refuseDeletes(SyncPolicy policy) {
+        Both<Long> rows = guardRows != null ? guardRows : new Both<>(sourceRows, targetRows);
         return fullyCompared
-                ? policy.refuseDeletes(targetOnly, sourceRows, targetRows)
+                ? policy.refuseDeletes(targetOnly, rows.source(), rows.target())
                 : Optional.of("The table was not fully compared, so no row is deleted");
     }
 
@@ -95,7 +110,8 @@ public record TableSummary(
         if (table.found.total() == 0) {
             return Status.EQUAL;
         }
-        return rows.applyAsLong(Outcome.APPLIED) + rows.applyAsLong(Outcome.ALREADY_RIGHT) == table.found.total()
+        return rows.applyAsLong(Outcome.APPLIED) + rows.applyAsLong(Outcome.ALREADY_RIGHT) + table.superseded
+                        == table.found.total()
                 ? Status.REPAIRED
                 : Status.DIFFERENT;
     }

@@ -14,6 +14,10 @@ public interface Dialect {
 
     String quote(String identifier);
 
+    default DatabaseClock clock(Session session) {
+        return DatabaseClock.ofStandardSql(session);
+    }
+
     default String quote(TableName table) {
         return (table.schema().isEmpty() ? "" : quote(table.schema()) + ".") + quote(table.name());
     }

@@ -5,9 +5,11 @@ import io.tablediff.model.Side;
 import io.tablediff.sql.Access;
 import io.tablediff.sql.Catalog;
 import io.tablediff.sql.Column;
+import io.tablediff.sql.DatabaseClock;
 import io.tablediff.sql.DatabaseException;
 import io.tablediff.sql.Dialect;
 import io.tablediff.sql.Digests;
+import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
 import java.math.BigDecimal;
@@ -50,6 +52,11 @@ public final class MySqlDialect implements Dialect {
     @Override
     public Catalog catalog() {
         return new MySqlCatalog(mariaDb);
+    }
+
+    @Override
+    public DatabaseClock clock(Session session) {
+        return MySqlClock.read(session);
     }
 
     @Override

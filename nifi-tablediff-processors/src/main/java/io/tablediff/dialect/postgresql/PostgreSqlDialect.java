@@ -6,9 +6,11 @@ import io.tablediff.model.Side;
 import io.tablediff.sql.Access;
 import io.tablediff.sql.Catalog;
 import io.tablediff.sql.Column;
+import io.tablediff.sql.DatabaseClock;
 import io.tablediff.sql.DatabaseException;
 import io.tablediff.sql.Dialect;
 import io.tablediff.sql.Digests;
+import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
 import java.sql.SQLException;
@@ -32,6 +34,11 @@ public final class PostgreSqlDialect implements Dialect {
     @Override
     public Catalog catalog() {
         return new PostgreSqlCatalog();
+    }
+
+    @Override
+    public DatabaseClock clock(Session session) {
+        return PostgreSqlClock.read(session);
     }
 
     @Override
