@@ -22,6 +22,7 @@
         <module>nifi-tablediff-nar</module>
         <module>nifi-tablediff-server</module>
         <module>nifi-tablediff-sandbox</module>
+        <module>nifi-tablediff-bench</module>
     </modules>
 
     <properties>

@@ -17,6 +17,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {DemoCommand.class, RunCommand.class},
         footer = {
             "  test  Runs every check. With --all, the slow tests too.",
+            "  bench Times the flow beside other tools. See bench --help.",
             "",
             "Environment:",
             "  TABLEDIFF_SOURCE_USER, TABLEDIFF_SOURCE_PASSWORD  account in the source",

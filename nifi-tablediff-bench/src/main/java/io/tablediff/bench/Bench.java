@@ -1,0 +1,199 @@
+package io.tablediff.bench;
+
+import io.tablediff.sandbox.SandboxException;
+import io.tablediff.sandbox.nifi.NiFiOptions;
+import io.tablediff.sandbox.run.Secrets;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** What {@code ./tablediff bench} hands over to. */
+@Command(
+        name = "tablediff bench",
+        sortOptions = false,
+        description = {
+            "Times the shipped templates in a warm NiFi beside other tools, and prints a Markdown table.",
+            "Lists take commas. Exits with 1 if an answer of TableDiff was wrong."
+        },
+        footer = {
+            "",
+            "Servers are private, unless TABLEDIFF_TEST_POSTGRESQL_URL or its MYSQL and MARIADB twins name others. TABLEDIFF_HEAP sets NiFi's heap."
+        })
+public final class Bench implements Callable<Integer> {
+    private static final long WARM_UP_ROWS = 200_000;
+
+    @Option(
+            names = "--quick",
+            description =
+                    "Other defaults, for a few minutes: postgresql and mysql, 500k rows, identical, scattered and percent.")
+    boolean quick;
+
+    @Option(
+            names = "--pairs",
+            split = ",",
+            paramLabel = "PAIR",
+            description = "postgresql, mysql, mariadb, mysql-postgresql, h2. Default: all.")
+    List<Pairing> pairs = new ArrayList<>();
+
+    @Option(
+            names = "--shapes",
+            split = ",",
+            paramLabel = "SHAPE",
+            description =
+                    "orders (default), wide, uuid, composite, large. To hold about the same bytes, wide has a 10th of the rows and large a 200th.")
+    List<Shape> shapes = new ArrayList<>();
+
+    @Option(names = "--rows", split = ",", paramLabel = "N", description = "From 1k, such as 10m. Default: 3m.")
+    List<String> rows = new ArrayList<>();
+
+    @Option(
+            names = "--work",
+            split = ",",
+            paramLabel = "WORK",
+            description =
+                    "identical, scaling, scattered, latency, percent, repair (of 1%%), all (rows differ), empty (target), fill (repair of an empty target), tables. Default: every kind.")
+    List<Work> work = new ArrayList<>();
+
+    @Option(
+            names = "--peers",
+            split = ",",
+            paramLabel = "PEER",
+            description =
+                    "pt-table-sync, pt-table-sync-large, reladiff, bisection, bare, or none. Default: all that are installed.")
+    List<Peer> peers = new ArrayList<>();
+
+    @Option(names = "--repeats", paramLabel = "N", description = "Timed runs of each tool. Default: 3.")
+    int repeats = 3;
+
+    @Option(
+            names = "--limit",
+            paramLabel = "SECONDS",
+            description = "Time limit of pt-table-sync and reladiff. Default: 150.")
+    int limitSeconds = 150;
+
+    @Option(names = "--tables", paramLabel = "N", description = "Number of small tables. Default: 1000.")
+    int tables = 1000;
+
+    @Option(names = "--buffer", paramLabel = "MB", description = "Page cache of each private server. Default: 4096.")
+    int bufferMegabytes = 4096;
+
+    @Option(names = "--set", paramLabel = "'Name=value'", description = "Changes a parameter of the templates.")
+    List<String> settings = new ArrayList<>();
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
+    boolean help;
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Bench())
+                .registerConverter(Pairing.class, typed -> Names.parse(Pairing.class, typed))
+                .registerConverter(Shape.class, typed -> Names.parse(Shape.class, typed))
+                .registerConverter(Work.class, typed -> Names.parse(Work.class, typed))
+                .registerConverter(Peer.class, typed -> Names.parse(Peer.class, typed))
+                .setOptionsCaseInsensitive(true)
+                .setExecutionExceptionHandler((error, command, parsed) -> {
+                    System.err.println(Secrets.NONE.hide(
+                            error instanceof SandboxException ? String.valueOf(error.getMessage()) : error.toString()));
+                    return 2;
+                })
+                .execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws IOException, SQLException {
+        fillDefaults();
+        List<Long> sizes = rows.stream().map(Bench::parseRows).toList();
+        if (repeats < 1 || tables < 1 || limitSeconds < 1) {
+            throw new SandboxException("--repeats, --tables and --limit must be at least 1");
+        }
+        NiFiOptions nifi = NiFiOptions.fromEnvironment(NiFiOptions.Access.CLIENT_CERTIFICATE);
+        System.out.printf(
+                "%d cores, Java %s, NiFi heap %s, medians of %d runs, %d readers a side. Changed parameters: %s%n%n",
+                Runtime.getRuntime().availableProcessors(),
+                Runtime.version(),
+                nifi.heap(),
+                repeats,
+                Product.tasks("ChecksumChunks"),
+                settings.isEmpty() ? "none" : settings);
+        Scoreboard board = new Scoreboard();
+        try (Product product = new Product(nifi)) {
+            for (Pairing pairing : pairs) {
+                try (Servers servers = new Servers(bufferMegabytes)) {
+                    run(pairing, servers.create(pairing), product, sizes, board);
+                    product.closePools();
+                }
+            }
+        }
+        return board.isAllExact() ? 0 : 1;
+    }
+
+    private void run(Pairing pairing, Sides sides, Product product, List<Long> sizes, Scoreboard board)
+            throws IOException, SQLException {
+        Trials trials = new Trials(this, product, sides);
+        trials.warmUp(Math.min(WARM_UP_ROWS, Collections.max(sizes)));
+        // H2 has no connection that the proxy could delay.
+        List<Work> onOneTable = work.stream()
+                .filter(kind -> kind != Work.TABLES && !(kind == Work.LATENCY && pairing == Pairing.H2))
+                .sorted()
+                .toList();
+        for (Shape shape : onOneTable.isEmpty() ? List.<Shape>of() : shapes) {
+            for (long size : sizes) {
+                try (TestTable table = new TestTable(sides, shape, "bench_" + Names.of(shape), shape.rowsLike(size))) {
+                    for (Work kind : onOneTable) {
+                        Trials.Result result = trials.run(kind, table);
+                        board.add(
+                                new Scoreboard.Cell(pairing, shape, table.rows, kind),
+                                result.standings(),
+                                result.targets());
+                    }
+                }
+            }
+        }
+        if (work.contains(Work.TABLES)) {
+            Trials.Result result = trials.smallTables();
+            board.add(
+                    new Scoreboard.Cell(pairing, Shape.ORDERS, SmallTables.ROWS, Work.TABLES),
+                    result.standings(),
+                    result.targets());
+        }
+    }
+
+    private void fillDefaults() {
+        pairs = orElse(pairs, quick ? List.of(Pairing.POSTGRESQL, Pairing.MYSQL) : List.of(Pairing.values()));
+        shapes = orElse(shapes, List.of(Shape.ORDERS));
+        rows = orElse(rows, List.of(quick ? "500k" : "3m"));
+        work = orElse(work, quick ? List.of(Work.IDENTICAL, Work.SCATTERED, Work.PERCENT) : List.of(Work.values()));
+        if (peers.isEmpty()) {
+            peers.addAll(List.of(Peer.BISECTION, Peer.BARE));
+            if (Programs.isInstalled("pt-table-sync")) {
+                peers.addAll(
+                        quick ? List.of(Peer.PT_TABLE_SYNC) : List.of(Peer.PT_TABLE_SYNC, Peer.PT_TABLE_SYNC_LARGE));
+            }
+            if (Programs.isInstalled("reladiff")) {
+                peers.add(Peer.RELADIFF);
+            }
+        }
+    }
+
+    private static <T> List<T> orElse(List<T> chosen, List<T> fallback) {
+        return chosen.isEmpty() ? fallback : chosen;
+    }
+
+    private static long parseRows(String typed) {
+        String digits =
+                typed.strip().toLowerCase(Locale.ROOT).replaceFirst("k$", "000").replaceFirst("m$", "000000");
+        if (!digits.matches("[1-9][0-9]{3,8}")) {
+            throw new SandboxException("--rows takes numbers from 1k to 999m, not '" + typed + "'");
+        }
+        return Long.parseLong(digits);
+    }
+}

@@ -1,0 +1,51 @@
+package io.tablediff.bench;
+
+/** How the target differs from the source. */
+enum Drift {
+    NONE,
+    /** 100 rows spread over the table: 80 changed, 10 missing from the target, 10 missing from the source. */
+    SCATTERED,
+    /** Every hundredth row, in the same mix. */
+    PERCENT,
+    ALL,
+    EMPTY;
+
+    /** Conditions on id. */
+    record Rows(String changed, String sourceOnly, String targetOnly) {
+        private static final String NO_ROW = "1 = 0";
+        private static final String EVERY_ROW = "1 = 1";
+    }
+
+    boolean isSparse() {
+        return this == SCATTERED || this == PERCENT;
+    }
+
+    /** The rows of a sparse drift are i * stride - stride / 3, for i from 1 to the count. */
+    long stride(long rows) {
+        return this == SCATTERED ? rows / 100 : 100;
+    }
+
+    long count(long rows) {
+        return this == SCATTERED ? 100 : rows / 100;
+    }
+
+    String anyRow(long rows) {
+        long stride = stride(rows);
+        return "MOD(id + %d, %d) = 0 AND id <= %d".formatted(stride / 3, stride, stride * count(rows));
+    }
+
+    Rows rows(long rows) {
+        long stride = stride(rows);
+        String tenth = "%s AND MOD(id + %d, %d) ".formatted(anyRow(rows), stride / 3, stride * 10);
+        return switch (this) {
+            case NONE -> new Rows(Rows.NO_ROW, Rows.NO_ROW, Rows.NO_ROW);
+            case ALL -> new Rows(Rows.EVERY_ROW, Rows.NO_ROW, Rows.NO_ROW);
+            case EMPTY -> new Rows(Rows.NO_ROW, Rows.EVERY_ROW, Rows.NO_ROW);
+            case SCATTERED, PERCENT ->
+                new Rows(
+                        tenth + "NOT IN (" + 3 * stride + ", " + 7 * stride + ")",
+                        tenth + "= " + 3 * stride,
+                        tenth + "= " + 7 * stride);
+        };
+    }
+}

@@ -1,0 +1,168 @@
+package io.tablediff.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.tablediff.sandbox.Folders;
+import io.tablediff.testkit.Engine;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+
+/** The peers that are programs of their own. Passwords reach them in a private file. */
+record Programs(Path folder, Duration limit) {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final Pattern QUOTED = Pattern.compile("'([^']*)'");
+
+    static boolean isInstalled(String program) {
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(System.getenv().getOrDefault("PATH", ""))
+                .anyMatch(entry -> Files.isExecutable(Path.of(entry, program)));
+    }
+
+    Sample ptTableSync(TestTable table, int chunkSize) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                "pt-table-sync", "--print", "--no-version-check", "--no-check-slave", "--chunk-size=" + chunkSize));
+        for (Site site : table.sides.both()) {
+            Path account = write(
+                    site.database().name() + ".cnf",
+                    "[client]\nuser=" + site.database().user() + "\npassword=\""
+                            + site.database().password() + "\"\n");
+            command.add("F=%s,h=%s,P=%d,D=%s,t=%s"
+                    .formatted(
+                            account,
+                            site.address().getHost(),
+                            site.address().getPort(),
+                            site.database().name(),
+                            table.name));
+        }
+        // It exits with 2 when rows differ.
+        return run(command, Set.of(0, 2), table, (line, found) -> readStatement(line, table.shape.keyColumns, found));
+    }
+
+    Sample reladiff(TestTable table, int threads) throws IOException {
+        Sql sql = table.sides.source().sql();
+        List<String> columns =
+                table.shape.columns(sql).stream().map(Shape.Column::name).toList();
+        int keys = table.shape.keyColumns;
+        String run = """
+                [run.bench]
+                1.database = "source"
+                1.table = "%1$s"
+                2.database = "target"
+                2.table = "%1$s"
+                key_columns = %2$s
+                columns = %3$s
+                threads = %4$d
+                json_output = true
+                """.formatted(
+                        table.name,
+                        JSON.writeValueAsString(columns.subList(0, keys)),
+                        JSON.writeValueAsString(columns.subList(keys, columns.size())),
+                        threads);
+        Path settings = write(
+                "reladiff.toml",
+                database("source", table.sides.source()) + database("target", table.sides.target()) + run);
+        return run(
+                List.of("reladiff", "--conf", settings.toString(), "--run", "bench"),
+                Set.of(0),
+                table,
+                (line, found) -> {
+                    if (line.startsWith("[")) {
+                        JsonNode difference = JSON.readTree(line);
+                        found.add(
+                                difference.path(0).asText().equals("-") ? "sourceOnly" : "targetOnly",
+                                difference
+                                        .path(1)
+                                        .valueStream()
+                                        .limit(keys)
+                                        .map(JsonNode::asText)
+                                        .toList());
+                    }
+                });
+    }
+
+    /** The key is in the WHERE clause of an UPDATE or a DELETE, and leads the values of an INSERT. */
+    private static void readStatement(String line, int keyColumns, Findings found) {
+        String kind = line.startsWith("INSERT") ? "sourceOnly" : line.startsWith("DELETE") ? "targetOnly" : "changed";
+        int start = line.lastIndexOf(kind.equals("sourceOnly") ? " VALUES " : " WHERE ");
+        if (start >= 0) {
+            found.add(
+                    kind,
+                    QUOTED.matcher(line.substring(start))
+                            .results()
+                            .limit(keyColumns)
+                            .map(value -> value.group(1))
+                            .toList());
+        }
+    }
+
+    private static String database(String name, Site site) throws IOException {
+        return """
+                [database.%s]
+                driver = "%s"
+                host = "%s"
+                port = %d
+                database = "%s"
+                user = %s
+                password = %s
+                """.formatted(
+                        name,
+                        site.engine() == Engine.POSTGRESQL ? "postgresql" : "mysql",
+                        site.address().getHost(),
+                        site.address().getPort(),
+                        site.database().name(),
+                        JSON.writeValueAsString(site.database().user()),
+                        JSON.writeValueAsString(site.database().password()));
+    }
+
+    private interface LineReader {
+        void read(String line, Findings found) throws IOException;
+    }
+
+    private Sample run(List<String> command, Set<Integer> goodExits, TestTable table, LineReader reader)
+            throws IOException {
+        Path output = folder.resolve("peer.out");
+        Path errors = folder.resolve("peer.err");
+        long start = System.nanoTime();
+        Process process = new ProcessBuilder(command)
+                .redirectOutput(output.toFile())
+                .redirectError(errors.toFile())
+                .start();
+        boolean ended = process.onExit()
+                .thenApply(exited -> true)
+                .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        Sample sample = Sample.since(start, Sample.STOPPED);
+        if (!ended) {
+            process.destroyForcibly().onExit().join();
+            return sample;
+        }
+        if (!goodExits.contains(process.exitValue())) {
+            return sample.with(Sample.FAILED + "exit " + process.exitValue() + " "
+                    + Files.readString(errors, StandardCharsets.ISO_8859_1));
+        }
+        Findings found = new Findings();
+        try (BufferedReader lines = Files.newBufferedReader(output, StandardCharsets.ISO_8859_1)) {
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                reader.read(line, found);
+            }
+        }
+        return sample.with(found.verdict(table.planted()));
+    }
+
+    private Path write(String name, String content) throws IOException {
+        Folders.writePrivate(folder.resolve(name), content.getBytes(UTF_8));
+        return folder.resolve(name);
+    }
+}

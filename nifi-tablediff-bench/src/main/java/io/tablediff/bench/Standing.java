@@ -1,0 +1,40 @@
+package io.tablediff.bench;
+
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.LongStream;
+
+/** One tool's runs on one piece of work. */
+record Standing(String tool, List<Sample> samples, Counters counters, OptionalLong heapMegabytes) {
+    long millis() {
+        return Math.max(1, median(samples.stream().mapToLong(Sample::millis)).orElseThrow());
+    }
+
+    OptionalLong filesMillis() {
+        return median(samples.stream().flatMapToLong(sample -> sample.filesMillis().stream()));
+    }
+
+    /** The first verdict that is not good, if there is one. */
+    String verdict() {
+        return samples.stream()
+                .map(Sample::verdict)
+                .filter(verdict -> !verdict.equals(Sample.EXACT))
+                .findFirst()
+                .orElse(Sample.EXACT);
+    }
+
+    boolean hasFailed() {
+        return verdict().startsWith(Sample.FAILED);
+    }
+
+    double over(Standing other) {
+        return (double) millis() / other.millis();
+    }
+
+    private static OptionalLong median(LongStream values) {
+        long[] sorted = values.sorted().toArray();
+        return sorted.length == 0
+                ? OptionalLong.empty()
+                : OptionalLong.of((sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2);
+    }
+}
