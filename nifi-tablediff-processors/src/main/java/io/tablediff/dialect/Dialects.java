@@ -18,7 +18,7 @@ final class Dialects {
 
     static Dialect of(DatabaseMetaData metadata) throws SQLException {
         return switch (metadata.getDatabaseProductName()) {
-            case "PostgreSQL" -> new PostgreSqlDialect();
+            case "PostgreSQL" -> new PostgreSqlDialect(metadata);
             case "MySQL", "MariaDB" -> new MySqlDialect(metadata);
             case "H2" -> new H2Dialect(metadata);
             case "SQLite" -> new SqliteDialect(metadata);

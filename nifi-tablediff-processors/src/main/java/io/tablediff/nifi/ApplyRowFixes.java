@@ -174,7 +174,9 @@ public class ApplyRowFixes extends TableDiffProcessor implements VerifiableProce
                 Descriptors.isOn(context, DRY_RUN),
                 Descriptors.value(context, BATCH_SIZE, Descriptors::count).orElseThrow(),
                 Descriptors.isOn(context, ALLOW_CASCADES),
-                Descriptors.isOn(context, PROPAGATE));
+                Descriptors.isOn(context, PROPAGATE),
+                Descriptors.isOn(context, ALLOW_UNPROVEN_REPLICA),
+                Set.of());
         Optional<FlowFile> chunk =
                 task.takeOne(flowFile -> Attributes.FIXES.equals(flowFile.getAttribute(Attributes.STAGE)));
         if (chunk.isPresent()) {

@@ -25,6 +25,8 @@ final class Attributes {
     static final String ERROR = "tablediff.error";
     static final String RETRIES = "tablediff.retries";
     static final String NOT_BEFORE = "tablediff.not.before";
+    static final String RECHECK = "tablediff.recheck";
+    static final String CAUGHT_UP = "tablediff.caught.up";
     static final String STATUS = "tablediff.status";
     static final String FILENAME = "filename";
     static final String MIME_TYPE = "mime.type";

@@ -1,7 +1,9 @@
 package io.tablediff.nifi;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.io.ByteStreams;
 import io.tablediff.checksum.Verdict;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Json;
@@ -12,7 +14,6 @@ import io.tablediff.run.Watchdog;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,7 +77,11 @@ record ChunkFile(int version, Chunk chunk, @Nullable Verdict verdict) {
 
     private static ChunkFile read(ProcessSession session, FlowFile flowFile) {
         try (InputStream in = session.read(flowFile)) {
-            JsonNode json = Json.read(new String(in.readNBytes(LARGEST_BYTES), StandardCharsets.UTF_8), JsonNode.class);
+            // In a chunk that waits to be checked again, diff records follow.
+            JsonNode json = Json.MAPPER
+                    .reader()
+                    .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .readTree(ByteStreams.limit(in, LARGEST_BYTES));
             if (json.path("version").asInt() != VERSION || !json.has("chunk")) {
                 throw new DiffException("This release reads chunks of format version " + VERSION);
             }

@@ -116,6 +116,11 @@ public class CompareAndBisect extends TableDiffProcessor {
         Chunk chunk = file.chunk();
         Sessions sessions = task.sessions();
         TableWork table = task.runs().tables().of(sessions, chunk);
+        Candidates candidates = new Candidates(task, input, chunk, table.records());
+        if (candidates.areWaiting()) {
+            candidates.resume();
+            return;
+        }
         Verdict verdict = table.checksums()
                 .bisect(
                         sessions,
@@ -123,7 +128,10 @@ public class CompareAndBisect extends TableDiffProcessor {
                         file.verdict() != null
                                 ? file.verdict()
                                 : table.checksums().check(sessions, chunk));
-        long limit = chunk.comparison().maxDifferences();
+        // What may be only lag must not use up the limit.
+        long limit = chunk.comparison().maxDifferences() == 0 || candidates.mustWait()
+                ? 0
+                : chunk.comparison().maxDifferences();
         try (RecordFile records =
                 new RecordFile(task.session(), () -> task.settled(task.session().create(input)))) {
             Both<Long> rows;
@@ -141,8 +149,7 @@ public class CompareAndBisect extends TableDiffProcessor {
                 rows = Both.of(side -> verdict.matchedRows());
                 capped = true;
             }
-            new DifferenceOutput(task, chunk, table.records())
-                    .emit(input, records.finish(), new ChunkLedger.Result(rows, records.counts(), capped));
+            candidates.begin(records, new ChunkLedger.Result(rows, records.counts(), capped));
         }
     }
 

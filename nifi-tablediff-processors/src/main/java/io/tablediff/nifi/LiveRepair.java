@@ -48,7 +48,7 @@ record LiveRepair(Task task, RepairOptions options) {
                         task,
                         input,
                         tables(id.run()),
-                        fixes -> repairer(output).applyEarly(fixes, fix -> waiting.add(fix, null)));
+                        fixes -> repairer(output, List.of(input)).applyEarly(fixes, fix -> waiting.add(fix, null)));
             }
             Optional<FlowFile> parked = waiting.finish();
             parked.ifPresent(flowFile -> session.transfer(
@@ -130,7 +130,7 @@ record LiveRepair(Task task, RepairOptions options) {
             }
             RepairOutput output = new RepairOutput(task, parent);
             try (output) {
-                repairer(output)
+                repairer(output, inputs)
                         .applyAll(
                                 fixes,
                                 refusals,
@@ -172,7 +172,13 @@ record LiveRepair(Task task, RepairOptions options) {
                 () -> task.runs().tables().databases(task.sessions(), run).identities());
     }
 
-    private Repairer repairer(RepairOutput output) {
-        return new Repairer(task.sessions(), task.runs().policy(), options, output);
+    private Repairer repairer(RepairOutput output, List<FlowFile> inputs) {
+        Map<String, Boolean> caughtUp = new HashMap<>();
+        inputs.forEach(input -> caughtUp.merge(
+                input.getAttribute(Attributes.TABLE),
+                Boolean.parseBoolean(input.getAttribute(Attributes.CAUGHT_UP)),
+                Boolean::logicalAnd));
+        caughtUp.values().removeIf(proven -> !proven);
+        return new Repairer(task.sessions(), task.runs().policy(), options.withCaughtUp(caughtUp.keySet()), output);
     }
 }

@@ -1,4 +1,20 @@
 package io.tablediff.repair;
 
-/** The choices of one ApplyRowFixes. */
-public record RepairOptions(boolean dryRun, int batchSize, boolean allowCascades, boolean propagate) {}
+import java.util.Set;
+
+/**
+ * The choices of one ApplyRowFixes.
+ *
+ * @param caughtUp the tables whose fixes come from a comparison that knew the target not to be behind
+ */
+public record RepairOptions(
+        boolean dryRun,
+        int batchSize,
+        boolean allowCascades,
+        boolean propagate,
+        boolean allowUnprovenReplica,
+        Set<String> caughtUp) {
+    public RepairOptions withCaughtUp(Set<String> tables) {
+        return new RepairOptions(dryRun, batchSize, allowCascades, propagate, allowUnprovenReplica, tables);
+    }
+}

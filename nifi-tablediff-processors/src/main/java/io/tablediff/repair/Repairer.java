@@ -28,13 +28,13 @@ public final class Repairer {
         this.policy = policy;
         this.options = options;
         this.log = log;
+        ReplicaGuard replicas = new ReplicaGuard(sessions, options);
         this.writer = new BatchWriter(
                 sessions,
                 options,
                 log,
-                edit -> edit.after() == null
-                        ? Optional.ofNullable(refusedDeletes.get(edit.table()))
-                        : Optional.empty());
+                edit -> Optional.ofNullable(edit.after() == null ? refusedDeletes.get(edit.table()) : null)
+                        .or(() -> replicas.refuse(edit)));
     }
 
     /** One quick pass while the comparison goes on. Deletes wait, and so does any batch that meets a constraint. */

@@ -36,6 +36,10 @@ public final class SummaryText {
             Stream.of(DiffKind.values())
                     .filter(kind -> table.differences().get(kind) > 0)
                     .forEach(kind -> lines.add(differences(table, kind)));
+            if (table.unstable() > 0) {
+                lines.add(String.format(
+                        Locale.ROOT, "  %,d unstable: changed at every look, so not judged", table.unstable()));
+            }
             Stream.concat(Stream.ofNullable(table.error()), table.notes().stream())
                     .forEach(note -> lines.add("  " + note));
         }

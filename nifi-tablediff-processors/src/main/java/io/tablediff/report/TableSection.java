@@ -75,6 +75,13 @@ final class TableSection {
     }
 
     @Nullable
+    String unstable() {
+        return table.unstable() == 0
+                ? null
+                : Words.count(table.unstable(), "row") + " changed at every look, and could not be judged.";
+    }
+
+    @Nullable
     String gap() {
         long found = table.differences().total();
         return seen < found

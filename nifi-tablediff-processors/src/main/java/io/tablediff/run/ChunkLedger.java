@@ -15,8 +15,12 @@ import java.util.function.BiConsumer;
 public final class ChunkLedger {
     private final Checkpoint checkpoint;
 
-    /** What the first comparison of a chunk found. */
-    public record Result(Both<Long> rows, Counts found, boolean capped) {}
+    /** What the first comparison of a chunk found. Unstable rows differed anew at every look, and are not in found. */
+    public record Result(Both<Long> rows, Counts found, boolean capped, long unstable) {
+        public Result(Both<Long> rows, Counts found, boolean capped) {
+            this(rows, found, capped, 0);
+        }
+    }
 
     ChunkLedger(Checkpoint checkpoint) {
         this.checkpoint = checkpoint;
@@ -61,6 +65,11 @@ public final class ChunkLedger {
         });
     }
 
+    /** Adds a remark to the summary of the chunk's table, once. */
+    public void note(ChunkId id, String note) {
+        update(id, (state, chunk) -> state.get(RunState.table(id.table())).note(note));
+    }
+
     public void settle(ChunkId id) {
         update(id, ChunkLedger::settle);
     }
@@ -103,11 +112,14 @@ public final class ChunkLedger {
     }
 
     private static void count(RunState state, OpenChunk chunk, Result result) {
+        TableProgress table = state.get(RunState.table(chunk.table));
         if (chunk.counted) {
+            // A replay sends no fix for an unstable row, which must not then pass for mended.
+            table.unstable = Math.max(table.unstable, result.unstable());
             return;
         }
         chunk.counted = true;
-        TableProgress table = state.get(RunState.table(chunk.table));
+        table.unstable += result.unstable();
         table.sourceRows += result.rows().source();
         table.targetRows += result.rows().target();
         table.found = table.found.plus(result.found());

@@ -26,6 +26,7 @@ final class RepairRounds {
                 table.guardTargetRows = Math.max(table.guardTargetRows, table.targetRows);
                 table.sourceRows = 0;
                 table.targetRows = 0;
+                table.unstable = 0;
                 table.chunks += table.sweeps;
                 table.sweeps = 0;
                 state.put(RunState.plan(number), new RunState.PlanCursor(0, null));

@@ -35,6 +35,7 @@ final class TableProgress {
     long sourceRows;
     long targetRows;
     Counts found = Counts.NONE;
+    long unstable;
 
     /** Null in a run that only compares. */
     @Nullable

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * How a run ended for one table.
  *
  * @param processedRows distinct rows on the two sides together
+ * @param unstable rows that changed and still differed at every look; they are neither reported nor repaired
  * @param repairs null in a run that only compares
  * @param fullyCompared whether every row was compared
  * @param guardRows the rows that the delete guard goes by, if not those checked
@@ -33,6 +34,7 @@ public record TableSummary(
         long changed,
         long sourceOnly,
         long targetOnly,
+        long unstable,
         @Nullable Map<Outcome, Counts> repairs,
         int chunks,
         boolean fullyCompared,
@@ -68,6 +70,7 @@ public record TableSummary(
                 found.changed(),
                 found.sourceOnly(),
                 found.targetOnly(),
+                table.unstable,
                 repairs,
                 table.chunks,
                 table.stoppedBy.isEmpty(),
@@ -107,12 +110,13 @@ public record TableSummary(
         if (!table.stoppedBy.isEmpty() || !table.uncomparedColumns.isEmpty()) {
             return Status.INCOMPLETE;
         }
-        if (table.found.total() == 0) {
-            return Status.EQUAL;
+        if (rows.applyAsLong(Outcome.APPLIED) + rows.applyAsLong(Outcome.ALREADY_RIGHT) + table.superseded
+                != table.found.total()) {
+            return Status.DIFFERENT;
         }
-        return rows.applyAsLong(Outcome.APPLIED) + rows.applyAsLong(Outcome.ALREADY_RIGHT) + table.superseded
-                        == table.found.total()
-                ? Status.REPAIRED
-                : Status.DIFFERENT;
+        if (table.unstable > 0) {
+            return Status.INCOMPLETE;
+        }
+        return table.found.total() == 0 ? Status.EQUAL : Status.REPAIRED;
     }
 }

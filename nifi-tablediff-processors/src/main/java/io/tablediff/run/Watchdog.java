@@ -52,6 +52,10 @@ public final class Watchdog {
         this.stallTimeout = stallTimeout;
     }
 
+    public Duration stallTimeout() {
+        return stallTimeout;
+    }
+
     /** Keeps the run alive until closed, however long a query takes. */
     public Activity working() {
         tasks.incrementAndGet();

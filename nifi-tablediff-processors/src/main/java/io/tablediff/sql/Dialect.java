@@ -27,6 +27,11 @@ public interface Dialect {
         return Optional.empty();
     }
 
+    /** Empty if the engine's replicas are not recognized. */
+    default Optional<Replication> replication() {
+        return Optional.empty();
+    }
+
     /** Statements that make a borrowed connection behave the same whatever its defaults. */
     default Settings settings(Side side, Access access) {
         if (access == Access.WRITE_LOCALLY) {

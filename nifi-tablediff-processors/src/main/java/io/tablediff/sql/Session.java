@@ -1,5 +1,6 @@
 package io.tablediff.sql;
 
+import io.tablediff.model.DiffException;
 import io.tablediff.model.Side;
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -19,6 +20,7 @@ public final class Session implements AutoCloseable {
     private final Connection borrowed;
     private final Connection connection;
     private final Dialect dialect;
+    private final Access access;
     private final Dialect.Settings settings;
     private final Cancellation cancellation;
     private final int timeoutSeconds;
@@ -28,6 +30,7 @@ public final class Session implements AutoCloseable {
     private boolean restoreAutoCommit;
     private boolean autoCommitChanged;
     private boolean configured;
+    private boolean prepared;
     private boolean begun;
 
     @FunctionalInterface
@@ -48,6 +51,7 @@ public final class Session implements AutoCloseable {
         this.borrowed = borrowed;
         this.connection = connection;
         this.dialect = dialect;
+        this.access = access;
         this.settings = dialect.settings(side, access);
         this.cancellation = cancellation;
         this.timeoutSeconds = (int) Math.min(Integer.MAX_VALUE / 1000, Math.ceilDiv(timeout.toMillis(), 1000));
@@ -273,11 +277,27 @@ public final class Session implements AutoCloseable {
                 connection.setAutoCommit(!transactional);
             }
             configured = true;
-            execute(settings.onBorrow());
+        }
+        // Apart from the above, so that nothing runs on a session whose settings were refused.
+        if (!prepared) {
+            applySettings();
+            prepared = true;
         }
         if (!begun) {
             execute(settings.onBegin());
             begun = true;
+        }
+    }
+
+    private void applySettings() throws SQLException {
+        try {
+            execute(settings.onBorrow());
+        } catch (SQLException e) {
+            if (access != Access.WRITE_LOCALLY || dialect.classify(e) != DatabaseException.Cause.REFUSED) {
+                throw e;
+            }
+            throw new DiffException("This account may not keep writes from replicas; grant it that right, or set"
+                    + " Propagate To Replicas to true. " + failure(e).getMessage());
         }
     }
 

@@ -26,16 +26,16 @@ public final class DatabaseServer implements AutoCloseable {
     private final Path folder;
     private @Nullable Process process;
 
-    private DatabaseServer(Engine engine, List<String> options) {
+    private DatabaseServer(Engine engine, List<String> options, Account account) {
         this.installation = Installations.require(engine);
         this.options = options;
-        this.endpoint = new Endpoint(engine, Endpoint.LOOPBACK, freePort(), Account.generate());
+        this.endpoint = new Endpoint(engine, Endpoint.LOOPBACK, freePort(), account);
         this.folder = Folders.createPrivate(engine.id());
     }
 
     /** Starts a server with normal durability. Options have the form {@code --name=value} on every engine. */
     public static DatabaseServer start(Engine engine, String... options) {
-        DatabaseServer server = new DatabaseServer(engine, List.of(options));
+        DatabaseServer server = new DatabaseServer(engine, List.of(options), Account.generate());
         ExitCleanup.add(server);
         try {
             server.initialize();
@@ -113,6 +113,33 @@ public final class DatabaseServer implements AutoCloseable {
 
     Endpoint endpoint() {
         return endpoint;
+    }
+
+    /** For PostgreSQL: a physical standby, made from a copy of the stopped server's files. */
+    DatabaseServer startStandby() {
+        DatabaseServer standby = new DatabaseServer(engine(), options, endpoint.account());
+        ExitCleanup.add(standby);
+        stop();
+        new Command(List.of("cp", "-Rp", folder + "/.", standby.folder.toString())).run();
+        restart();
+        try {
+            Files.writeString(
+                    standby.folder.resolve("data/postgresql.auto.conf"),
+                    "primary_conninfo = '" + connectionInfo() + "'\n");
+            Files.createFile(standby.folder.resolve("data/standby.signal"));
+            Files.setOwner(standby.folder.resolve("data/standby.signal"), Files.getOwner(folder));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        standby.restart();
+        return standby;
+    }
+
+    /** How one PostgreSQL server names another. */
+    String connectionInfo() {
+        Account account = endpoint.account();
+        return "host=%s port=%d user=%s password=%s"
+                .formatted(endpoint.host(), port(), account.user(), account.password());
     }
 
     private synchronized void initialize() {

@@ -9,6 +9,7 @@ import io.tablediff.sql.DatabaseClock;
 import io.tablediff.sql.DatabaseException;
 import io.tablediff.sql.Dialect;
 import io.tablediff.sql.Digests;
+import io.tablediff.sql.Replication;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
@@ -62,6 +63,11 @@ public final class MySqlDialect implements Dialect {
     @Override
     public Optional<Digests> digests() {
         return Optional.of(new MySqlDigests());
+    }
+
+    @Override
+    public Optional<Replication> replication() {
+        return Optional.of(new MySqlReplication(mariaDb));
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.tablediff.dialect.postgresql;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
+import io.tablediff.model.DiffException;
 import io.tablediff.model.Side;
 import io.tablediff.sql.Access;
 import io.tablediff.sql.Catalog;
@@ -10,9 +11,11 @@ import io.tablediff.sql.DatabaseClock;
 import io.tablediff.sql.DatabaseException;
 import io.tablediff.sql.Dialect;
 import io.tablediff.sql.Digests;
+import io.tablediff.sql.Replication;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
+import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
@@ -31,6 +34,12 @@ public final class PostgreSqlDialect implements Dialect {
     private static final CharMatcher NEEDS_ESCAPE =
             CharMatcher.javaIsoControl().or(CharMatcher.is('\\')).precomputed();
 
+    private final int release;
+
+    public PostgreSqlDialect(DatabaseMetaData metadata) throws SQLException {
+        release = metadata.getDatabaseMajorVersion();
+    }
+
     @Override
     public Catalog catalog() {
         return new PostgreSqlCatalog();
@@ -47,6 +56,11 @@ public final class PostgreSqlDialect implements Dialect {
     }
 
     @Override
+    public Optional<Replication> replication() {
+        return Optional.of(new PostgreSqlReplication());
+    }
+
+    @Override
     public String quote(String identifier) {
         return '"' + identifier.replace("\"", "\"\"") + '"';
     }
@@ -58,6 +72,10 @@ public final class PostgreSqlDialect implements Dialect {
         List<String> begin = List.of(String.join("; ", transaction, VALUE_SETTINGS, PLANNER_SETTINGS));
         if (access != Access.WRITE_LOCALLY) {
             return new Settings(List.of(), begin, List.of());
+        }
+        if (release < 16) {
+            throw new DiffException(
+                    "Before PostgreSQL 16 no subscription can leave writes out; set Propagate To Replicas to true");
         }
         // Subscriptions made with origin = none skip what is written under an origin. One origin serves one session.
         String origin = "'tablediff_' || pg_backend_pid()";
