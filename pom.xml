@@ -152,7 +152,7 @@
                     <version>3.6.1</version>
                     <configuration>
                         <!-- A zone with daylight saving, so that any value read through the JVM's zone shows. -->
-                        <argLine>-Duser.timezone=America/New_York -Dh2.bindAddress=127.0.0.1 -Dderby.stream.error.file=target/derby.log --enable-native-access=ALL-UNNAMED</argLine>
+                        <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.timezone=America/New_York -Dh2.bindAddress=127.0.0.1 -Dderby.stream.error.file=target/derby.log --enable-native-access=ALL-UNNAMED</argLine>
                     </configuration>
                 </plugin>
                 <plugin>

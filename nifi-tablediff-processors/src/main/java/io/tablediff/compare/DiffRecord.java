@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * One line of a diff file, as read. Other fields are ignored, so reviewers and other programs may add their own.
  *
  * @param copies only for rows without a key
- * @param restore in an undo record, the deleted row's columns that were not compared
+ * @param restore in an undo record, the deleted or inserted row's columns that were not compared
  * @param reason why the row was not applied, in records that a repair wrote
  */
 @com.fasterxml.jackson.annotation.JsonIgnoreProperties(ignoreUnknown = true)

@@ -61,7 +61,7 @@ final class RepairOutput implements RepairLog, AutoCloseable {
     @Override
     public void applied(List<Fix> fixes, Side side) {
         RepairTable table = fixes.getFirst().table();
-        fixes.forEach(fix -> tally(table.label()).add(fix, Outcome.APPLIED, ""));
+        fixes.forEach(fix -> tally(table.label()).add(fix, Outcome.APPLIED));
         String uri = task.runs()
                 .tables()
                 .databases(task.sessions(), table.origin().run())
@@ -99,7 +99,7 @@ final class RepairOutput implements RepairLog, AutoCloseable {
     @Override
     public void unapplied(Fix fix, Outcome outcome, String reason) {
         RepairTable table = fix.table();
-        tally(table.label()).add(fix, outcome, reason);
+        tally(table.label()).add(fix, outcome);
         if (!table.equals(unappliedTable)) {
             emitUnapplied();
             unappliedTable = table;

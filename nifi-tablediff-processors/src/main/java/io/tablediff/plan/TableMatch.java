@@ -29,6 +29,7 @@ public final class TableMatch {
     private final ColumnRules rules;
     private final List<ColumnPair> pairs;
     private final Both<List<Column>> columns;
+    private final Both<List<Column>> uncompared;
     private final List<Integer> keyPositions;
     private final boolean keyed;
 
@@ -55,6 +56,9 @@ public final class TableMatch {
             throw new DiffException("The source and the target have no column in common");
         }
         this.columns = Both.of(side -> pairs.stream().map(pair -> pair.on(side)).toList());
+        this.uncompared = Both.of(side -> tables.on(side).columns().stream()
+                .filter(column -> position(side, column.name()).isEmpty())
+                .toList());
         this.keyPositions = keyed
                 ? key.stream()
                         .map(name -> position(Side.SOURCE, name)
@@ -95,9 +99,7 @@ public final class TableMatch {
 
     /** The columns that are excluded, or that the other side lacks. */
     public List<Column> uncompared(Side side) {
-        return table(side).columns().stream()
-                .filter(column -> position(side, column.name()).isEmpty())
-                .toList();
+        return uncompared.on(side);
     }
 
     public boolean isExcluded(Column column) {

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Striped;
 import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Row;
+import io.tablediff.plan.TableMatch;
 import io.tablediff.sql.Access;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.DatabaseException;
@@ -207,17 +208,19 @@ final class BatchWriter {
     /** Returns the undo records. */
     private static List<Fix> readBack(Session session, List<Sighting> sightings) {
         Edit first = sightings.getFirst().edit();
+        TableMatch match = first.table().match();
         Map<Row, List<Row>> stored = first.table()
                 .lookup(first.side())
                 .find(
                         session,
                         sightings.stream()
                                 .map(sighting -> sighting.edit().row())
-                                .toList());
+                                .toList(),
+                        match.keyed() ? List.of() : match.uncompared(first.side()),
+                        "");
         List<Fix> undo = new ArrayList<>();
         for (Sighting sighting : sightings) {
-            List<Row> copies = stored.getOrDefault(
-                    sighting.edit().row().identity(first.table().match()), List.of());
+            List<Row> copies = stored.getOrDefault(sighting.edit().row().identity(match), List.of());
             sighting.flaw(copies).ifPresent(flaw -> {
                 throw new RowException(flaw, false);
             });

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One diff record, bound to its tables as they are now.
  *
- * @param restore values for an insert beyond the compared columns, by column name
+ * @param restore in an undo record, the values beyond the compared columns, by column name
  * @param reason what it last waited for, or empty
  * @param change null unless a history table named the row
  */

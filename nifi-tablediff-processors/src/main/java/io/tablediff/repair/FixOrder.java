@@ -131,8 +131,9 @@ final class FixOrder {
         for (Map.Entry<List<Object>, Party> need : needs) {
             for (Party blocker : offers.getOrDefault(need.getKey(), List.of())) {
                 Wait wait = new Wait(need.getValue(), blocker);
-                if (blocker.node().rank != wait.waiter().node().rank
-                        && wait.waiter().node().waits.add(wait)) {
+                Node waiter = wait.waiter().node();
+                // A row that refers to itself can arrive in one step, but InnoDB does not let it leave.
+                if ((blocker.node().rank != waiter.rank || waiter.edit.after() == null) && waiter.waits.add(wait)) {
                     blocker.node().waiters.add(wait);
                 }
             }

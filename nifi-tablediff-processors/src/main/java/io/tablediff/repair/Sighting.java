@@ -2,6 +2,8 @@ package io.tablediff.repair;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import io.tablediff.compare.Difference;
 import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Both;
@@ -17,13 +19,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An edit's row as both sides hold it now, the written side under a lock.
  *
- * @param written the copies on the written side: the compared columns, and for a delete all others after them
+ * @param written the copies on the written side: the compared columns, and for a delete or without a key all others after them. The first go first
  * @param extras what an insert assigns beyond the compared columns
  */
 record Sighting(Edit edit, List<Row> written, List<Row> other, Map<Column, @Nullable String> extras) {
@@ -36,7 +39,9 @@ record Sighting(Edit edit, List<Row> written, List<Row> other, Map<Column, @Null
         Side side = first.side();
         List<Difference> rows = edits.stream().map(Edit::row).toList();
         Session session = sessions.on(first.database());
-        List<Column> lost = edits.stream().anyMatch(edit -> edit.after() == null) ? match.uncompared(side) : List.of();
+        List<Column> lost = !match.keyed() || edits.stream().anyMatch(edit -> edit.after() == null)
+                ? match.uncompared(side)
+                : List.of();
         Map<Row, List<Row>> written = table.lookup(side)
                 .find(session, rows, lost, lock ? session.dialect().lockClause() : "");
         Map<Column, Column> carried = table.isUndo() || edits.stream().allMatch(edit -> edit.before() != null)
@@ -55,7 +60,7 @@ record Sighting(Edit edit, List<Row> written, List<Row> other, Map<Column, @Null
                             : other.getOrDefault(identity, List.of());
                     return new Sighting(
                             edit,
-                            written.getOrDefault(identity, List.of()),
+                            ourCopiesFirst(edit, written.getOrDefault(identity, List.of())),
                             witnesses,
                             extras(edit, carried, witnesses));
                 })
@@ -125,17 +130,14 @@ record Sighting(Edit edit, List<Row> written, List<Row> other, Map<Column, @Null
     /** The records that take the writes back. */
     List<Fix> undo(List<Row> stored) {
         RepairTable.Undo undo = edit.table().undo(edit.side());
-        List<Column> lost = edit.table().match().uncompared(edit.side());
+        List<Row> arrived = without(stored, written);
         List<Fix> records = new ArrayList<>();
         for (int copy = 0; copy < count(); copy++) {
             Row before = edit.before() == null ? null : written.get(copy);
-            Map<String, @Nullable String> restore = new LinkedHashMap<>();
-            for (int i = 0; edit.after() == null && i < lost.size(); i++) {
-                restore.put(
-                        lost.get(i).name(),
-                        requireNonNull(before).get(edit.columns().size() + i));
-            }
-            Row after = edit.after() == null ? null : stored.getFirst();
+            Row after = edit.after() == null ? null : before == null ? arrived.get(copy) : stored.getFirst();
+            Map<String, @Nullable String> restore = before != null && after != null
+                    ? Map.of()
+                    : uncompared(edit, requireNonNull(before == null ? after : before));
             records.add(new Fix(
                     undo.table(),
                     new Difference(undo.arrange(before), undo.arrange(after), written.size(), stored.size()),
@@ -143,6 +145,43 @@ record Sighting(Edit edit, List<Row> written, List<Row> other, Map<Column, @Null
                     ""));
         }
         return records;
+    }
+
+    /** Copies can differ in columns that are not compared. Undoing an insert must remove the one that was inserted. */
+    private static List<Row> ourCopiesFirst(Edit edit, List<Row> copies) {
+        if (copies.size() < 2) {
+            return copies;
+        }
+        Multiset<Map<String, @Nullable String>> ours =
+                HashMultiset.create(edit.fixes().stream().map(Fix::restore).toList());
+        Map<Boolean, List<Row>> byOwner =
+                copies.stream().collect(Collectors.partitioningBy(copy -> ours.remove(uncompared(edit, copy))));
+        return Stream.of(true, false)
+                .flatMap(isOurs -> requireNonNull(byOwner.get(isOurs)).stream())
+                .toList();
+    }
+
+    private static List<Row> without(List<Row> rows, List<Row> removed) {
+        Multiset<Row> left = HashMultiset.create(removed);
+        return removed.isEmpty()
+                ? rows
+                : rows.stream().filter(row -> !left.remove(row)).toList();
+    }
+
+    /** The values that were read after the compared ones. */
+    private static Map<String, @Nullable String> uncompared(Edit edit, Row row) {
+        Map<String, @Nullable String> values = new LinkedHashMap<>();
+        int compared = edit.columns().size();
+        for (int i = compared; i < row.size(); i++) {
+            values.put(
+                    edit.table()
+                            .match()
+                            .uncompared(edit.side())
+                            .get(i - compared)
+                            .name(),
+                    row.get(i));
+        }
+        return values;
     }
 
     private @Nullable Row compared(@Nullable Row row) {

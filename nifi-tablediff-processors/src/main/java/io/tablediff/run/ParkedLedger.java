@@ -70,7 +70,7 @@ public final class ParkedLedger {
                     return;
                 }
                 TableProgress progress = state.get(RunState.table(table));
-                if (errors.containsKey(table)) {
+                if (errors.containsKey(table) && progress.stoppedBy.isEmpty()) {
                     progress.failed = true;
                     progress.error = Endings.shorten(state, errors.get(table));
                 }

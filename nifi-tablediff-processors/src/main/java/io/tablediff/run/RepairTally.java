@@ -12,15 +12,11 @@ import java.util.Set;
 public final class RepairTally {
     private final Map<Outcome, Counts> outcomes = new EnumMap<>(Outcome.class);
     private final Set<String> notes = new LinkedHashSet<>();
-    private String firstFailure = "";
 
-    public void add(Fix fix, Outcome outcome, String reason) {
+    public void add(Fix fix, Outcome outcome) {
         outcomes.put(
                 outcome,
                 outcomes.getOrDefault(outcome, Counts.NONE).plusOne(fix.row().kind()));
-        if (outcome == Outcome.FAILED && firstFailure.isEmpty()) {
-            firstFailure = reason;
-        }
     }
 
     public void note(String note) {
@@ -31,15 +27,12 @@ public final class RepairTally {
         return outcomes.getOrDefault(outcome, Counts.NONE).total();
     }
 
-    public String firstFailure() {
-        return firstFailure;
-    }
-
     void addTo(RunState state, int table) {
         TableProgress progress = state.get(RunState.table(table));
         progress.addRepairs(outcomes);
         notes.forEach(note -> progress.note(Endings.shorten(state, note)));
-        if (!firstFailure.isEmpty()) {
+        // Rows that only failed for want of the rest of the comparison leave the table incomplete.
+        if (count(Outcome.FAILED) > 0 && progress.stoppedBy.isEmpty()) {
             progress.failed = true;
             // A database's message can quote row values, which belong in the failed rows and not in the state.
             progress.error = progress.error.isEmpty()

@@ -104,7 +104,7 @@ public record TableSummary(
     private static Status status(TableProgress table, @Nullable Map<Outcome, Counts> repairs) {
         ToLongFunction<Outcome> rows = outcome ->
                 repairs == null ? 0 : repairs.getOrDefault(outcome, Counts.NONE).total();
-        if (table.failed || rows.applyAsLong(Outcome.FAILED) > 0) {
+        if (table.failed) {
             return Status.FAILED;
         }
         if (!table.stoppedBy.isEmpty() || !table.uncomparedColumns.isEmpty()) {

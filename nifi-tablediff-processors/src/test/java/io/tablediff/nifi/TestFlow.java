@@ -162,6 +162,10 @@ public final class TestFlow implements AutoCloseable {
         return this;
     }
 
+    public void stop() {
+        runners.forEach(runner -> ((TableDiffProcessor) runner.getProcessor()).stop());
+    }
+
     public TestFlow trigger() {
         call(generate);
         return this;

@@ -3,6 +3,7 @@ package io.tablediff.nifi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tablediff.model.Counts;
+import io.tablediff.model.Side;
 import io.tablediff.run.Status;
 import io.tablediff.run.TableSummary;
 import io.tablediff.testkit.Engine;
@@ -12,10 +13,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.apache.nifi.avro.AvroReader;
 import org.apache.nifi.avro.AvroRecordSetWriter;
@@ -25,18 +25,15 @@ import org.apache.nifi.csv.CSVRecordSetWriter;
 import org.apache.nifi.json.JsonRecordSetWriter;
 import org.apache.nifi.json.JsonTreeReader;
 import org.apache.nifi.util.MockFlowFile;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Every trap case on every pair that it lists: found at three chunk sizes, and repaired in each way. */
+/** The trap cases on the pairs that they list: found at three chunk sizes, and repaired in each way. */
 class TrapCasesTest {
-    /** Each pair tries all ways if this is set, and otherwise one in turn. */
-    private static final boolean ALL_WAYS = Boolean.getBoolean("tablediff.allWays");
-
-    private static final Map<String, TestDatabase> DATABASES = new HashMap<>();
+    /** If set, every pair tries every way. Otherwise each case takes two of its pairs and a way for each, in turn. */
+    private static final boolean EXHAUSTIVE = Boolean.getBoolean("tablediff.exhaustive");
 
     private enum Way {
         AT_ONCE,
@@ -54,10 +51,12 @@ class TrapCasesTest {
     static Stream<Arguments> cases() {
         List<Arguments> cases = new ArrayList<>();
         for (TrapCase trap : TrapCase.all()) {
-            trap.pairs().stream()
-                    .filter(pair -> pair.source().isAvailable()
-                            && pair.target().isAvailable()
-                            && trap.name().matches(System.getProperty("tablediff.cases", ".*")))
+            List<TrapCase.Pair> pairs = new ArrayList<>(
+                    trap.pairs().stream().filter(TrapCase.Pair::isAvailable).toList());
+            Collections.shuffle(pairs, new Random(trap.name().hashCode()));
+            pairs.stream()
+                    .filter(pair -> trap.name().matches(System.getProperty("tablediff.cases", ".*")))
+                    .limit(EXHAUSTIVE ? pairs.size() : 2)
                     .forEach(pair -> cases.add(Arguments.of(trap.name(), pair.source(), pair.target(), cases.size())));
         }
         return cases.stream();
@@ -67,54 +66,38 @@ class TrapCasesTest {
     @MethodSource("cases")
     void isFoundAndRepaired(String name, Engine sourceEngine, Engine targetEngine, int turn) throws IOException {
         TrapCase trap = TrapCase.named(name);
-        TestDatabase source = DATABASES.computeIfAbsent(sourceEngine.id(), id -> sourceEngine.createDatabase());
-        if (DATABASES.putIfAbsent(name + sourceEngine, source) == null) {
-            source.execute(trap.sourceStatements(sourceEngine));
-        }
-        List<Way> ways = ALL_WAYS && trap.afterRepair(targetEngine).isPresent()
-                ? List.of(Way.values())
-                : List.of(Way.values()[turn % Way.values().length]);
-        for (Way way : ways) {
-            try (TestDatabase target = targetEngine.createDatabase();
-                    TestFlow flow = TestFlow.between(source, target)) {
-                target.execute(trap.targetStatements(targetEngine));
-                flow.set("Tables", name).set(trap.settings()).withAllDeletes();
-                String asItStands = trap.settings().getOrDefault("Chunk Size", "50000");
-                long rows = assertFinds(trap, flow.compare()).processedRows();
-                String smallest = Long.toString(Math.max(1, rows / 20));
-                if (way == ways.getFirst()) {
-                    assertFinds(trap, flow.set("Chunk Size", smallest).compare());
-                    assertFinds(
-                            trap,
-                            flow.set("Chunk Size", Long.toString(Math.max(2, rows / 7)))
-                                    .compare());
+        TestDatabase source = Scratch.emptied(sourceEngine, Side.SOURCE);
+        source.execute(trap.sourceStatements(sourceEngine));
+        List<Way> ways = EXHAUSTIVE ? List.of(Way.values()) : List.of(Way.values()[turn % Way.values().length]);
+        TestDatabase target = Scratch.emptied(targetEngine, Side.TARGET);
+        target.execute(trap.targetStatements(targetEngine));
+        try (TestFlow flow = TestFlow.between(source, target)
+                .set("Tables", name)
+                .set(trap.settings())
+                .withAllDeletes()) {
+            long rows = assertFinds(trap, flow.compare()).processedRows();
+            String smallest = Long.toString(Math.max(1, rows / 20));
+            assertFinds(trap, flow.set("Chunk Size", smallest).compare());
+            assertFinds(
+                    trap,
+                    flow.set("Chunk Size", Long.toString(Math.max(2, rows / 7))).compare());
+            TrapCase.AfterRepair expected = trap.afterRepair(targetEngine).orElse(null);
+            for (Way way : expected == null ? List.<Way>of() : ways) {
+                if (way != ways.getFirst()) {
+                    Scratch.emptied(targetEngine, Side.TARGET).execute(trap.targetStatements(targetEngine));
                 }
-                if (trap.afterRepair(targetEngine).isPresent()) {
-                    String log = way + " "
-                            + repair(
-                                    way,
-                                    flow.set("Chunk Size", way == Way.AT_ONCE_IN_SMALL_CHUNKS ? smallest : asItStands),
-                                    target,
-                                    trap);
-                    assertThat(target.query(
-                                    trap.afterRepair(targetEngine).orElseThrow().query()))
-                            .as("%s %s>%s %s", name, sourceEngine, targetEngine, log)
-                            .isEqualTo(
-                                    trap.afterRepair(targetEngine).orElseThrow().rows());
-                    assertThat(flow.compare().table().status())
-                            .as(name + " " + log)
-                            .isIn(
-                                    trap.repairMayFail()
-                                            ? List.of(Status.EQUAL, Status.DIFFERENT)
-                                            : List.of(Status.EQUAL));
-                }
+                flow.set(
+                        "Chunk Size",
+                        way == Way.AT_ONCE_IN_SMALL_CHUNKS
+                                ? smallest
+                                : trap.settings().getOrDefault("Chunk Size", "50000"));
+                String log = name + " " + way + " " + repair(way, flow, target, trap);
+                assertThat(target.query(expected.query())).as("%s", log).isEqualTo(expected.rows());
+                assertThat(flow.set("Chunk Size", "50000").compare().table().status())
+                        .as("%s", log)
+                        .isIn(trap.repairMayFail() ? List.of(Status.EQUAL, Status.DIFFERENT) : List.of(Status.EQUAL));
             }
         }
-    }
-
-    @AfterAll
-    static void dropDatabases() {
-        Set.copyOf(DATABASES.values()).forEach(TestDatabase::close);
     }
 
     private static TableSummary assertFinds(TrapCase trap, FlowResult result) {

@@ -1,0 +1,69 @@
+package io.tablediff.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TypedInputTest {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "a,s.b c",
+                " a , s . \"b c\" , ",
+                "a\r\n\r\n`s`.`b c`\r\n",
+                "'a'; [s].[b c];",
+                "\ufeffa\t\u00a0s.\u201cb c\u201d"
+            })
+    void listsForgiveHowTheyAreTyped(String typed) {
+        assertThat(TypedList.parse(typed))
+                .map(entry -> entry.name().parts())
+                .containsExactly(List.of("a"), List.of("s", "b c"));
+    }
+
+    @Test
+    void quotesKeepSeparatorsAndDoubledQuotes() {
+        assertThat(TypedList.parse("\"a,\"\"b\".c -> d"))
+                .containsExactly(
+                        new TypedList.Entry(new TypedName(List.of("a,\"b", "c")), new TypedName(List.of("d")), false));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\"a", "a ->", "a..b", "!"})
+    void brokenListIsRefused(String typed) {
+        assertThatThrownBy(() -> TypedList.parse(typed))
+                .isInstanceOf(DiffException.class)
+                .hasMessageContaining(typed);
+    }
+
+    @Test
+    void nameThatDiffersOnlyInCaseFromTwoIsAmbiguous() {
+        assertThat(TypedName.find("Ab", List.of("ab", "Ab"), name -> name)).contains("Ab");
+        assertThatThrownBy(() -> TypedName.find("AB", List.of("ab", "Ab"), name -> name))
+                .hasMessageContaining("ambiguous");
+    }
+
+    @Test
+    void castIsNoSectionHeading() {
+        assertThat(TypedConditions.sections("v::int > 1\norders: a = ':'\n AND b"))
+                .map(section -> section.table() + "|" + section.text().strip())
+                .containsExactly("null|v::int > 1", "orders|a = ':'\n AND b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1 = 1) OR (1 = 1", "1 = 1; DELETE FROM t"})
+    void conditionCannotLeaveItsBrackets(String typed) {
+        assertThatThrownBy(() -> TypedConditions.enclose(typed)).hasMessageContaining("Not a single SQL condition");
+        assertThat(TypedConditions.enclose("where v = '" + typed + "' -- why;"))
+                .isEqualTo("(v = '" + typed + "' -- why\n)");
+    }
+
+    @Test
+    void jsonPastTheNestingLimitIsRefused() {
+        assertThatThrownBy(() -> Json.canonical("[".repeat(1_001) + "]".repeat(1_001)))
+                .hasMessageContaining("limit");
+    }
+}

@@ -1,0 +1,99 @@
+package io.tablediff.nifi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tablediff.run.Status;
+import io.tablediff.testkit.Engine;
+import io.tablediff.testkit.TestDatabase;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Makes each JDBC call of a repairing run fail in turn. */
+class FaultInjectionTest {
+    /** Every how many calls one is tried; all of them in an exhaustive run. */
+    private static final int STRIDE = Boolean.getBoolean("tablediff.exhaustive") ? 1 : 41;
+
+    private final AtomicInteger countdown = new AtomicInteger();
+    private final List<String> changedSettings = new java.util.concurrent.CopyOnWriteArrayList<>();
+    private volatile String sqlState;
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MYSQL"})
+    void noFaultGivesEqualOrLeaksAConnectionOrASetting(Engine engine) {
+        try (Tables tables = Tables.on(engine).numbered(3)) {
+            TestPool source = faulty(tables.source());
+            TestPool target = faulty(tables.target());
+            try (TestFlow flow = new TestFlow(source, target).set("Tables", "t").withAllDeletes()) {
+                int tried = 0;
+                for (int call = 1; countdown.get() <= 0; call += STRIDE, tried++) {
+                    tables.target().execute("DELETE FROM t", "INSERT INTO t VALUES (1, 1), (2, 0), (4, 4)");
+                    sqlState = tried % 8 == 0 ? "08006" : "XX000";
+                    countdown.set(call);
+                    FlowResult result = flow.repair();
+                    Status status = result.summary().status();
+                    assertThat(status)
+                            .as("call %s: %s", call, result.summary())
+                            .isIn(
+                                    sqlState.startsWith("08")
+                                            ? List.of(Status.REPAIRED)
+                                            : List.of(Status.REPAIRED, Status.FAILED));
+                    if (status == Status.REPAIRED) {
+                        tables.assertSame("SELECT * FROM t ORDER BY id");
+                    }
+                    assertThat(changedSettings).as("call %s", call).isEmpty();
+                }
+                assertThat(tried * STRIDE).isGreaterThan(500);
+            }
+        }
+    }
+
+    private TestPool faulty(TestDatabase database) {
+        String settings = database.engine() == Engine.POSTGRESQL
+                ? "SELECT concat_ws(' ', current_setting('TimeZone'), current_setting('enable_seqscan'), current_setting('transaction_read_only'))"
+                : "SELECT CONCAT_WS(' ', @@time_zone, @@sql_mode, @@group_concat_max_len, @@autocommit)";
+        String original = database.query(settings).getFirst().getFirst();
+        TestPool pool = TestPool.of(database);
+        pool.wrapConnections(connection -> (Connection) wrap(Connection.class, connection, () -> {
+            try (Statement statement = connection.createStatement();
+                    ResultSet row = statement.executeQuery(settings)) {
+                if (!row.next() || !row.getString(1).equals(original) || !connection.getAutoCommit()) {
+                    changedSettings.add(row.getString(1));
+                }
+            } catch (SQLException e) {
+                changedSettings.add(e.toString());
+            }
+        }));
+        return pool;
+    }
+
+    private Object wrap(Class<?> type, Object real, Runnable beforeClose) {
+        return Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    boolean returning =
+                            type == Connection.class && method.getName().equals("close");
+                    if (returning) {
+                        beforeClose.run();
+                    } else if (List.of(method.getExceptionTypes()).contains(SQLException.class)
+                            && countdown.decrementAndGet() == 0) {
+                        throw new SQLException("Injected into " + method.getName(), sqlState);
+                    }
+                    try {
+                        Object result = method.getName().equals("unwrap") ? proxy : method.invoke(real, arguments);
+                        boolean jdbc = result != null
+                                && method.getReturnType().isInterface()
+                                && method.getReturnType().getPackageName().equals("java.sql");
+                        return jdbc ? wrap(method.getReturnType(), result, () -> {}) : result;
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+    }
+}
