@@ -36,6 +36,11 @@ public record Survey(
         @Nullable TableName history,
         List<String> notes) {
 
+    /** Beyond this the names are not kept, so that the checkpoint stays small. */
+    private static final int MOST_NAMES = 10;
+
+    private static final String ANY_TABLE = "*";
+
     /** The earlier marks come by name, the newest first. */
     public static Survey take(
             Session source, String defaultSchema, ChangeDetection settings, Map<String, Mark> earlier) {
@@ -67,7 +72,7 @@ public record Survey(
             return Optional.of("a history table cannot name a key of its type");
         }
         TableName name = plan.match().table(Side.SOURCE).name();
-        return Stream.of(name.name(), name.toString())
+        return Stream.of(name.name(), name.toString(), ANY_TABLE)
                         .map(text -> text.toLowerCase(Locale.ROOT))
                         .anyMatch(changedWhole.getOrDefault(mark, Set.of())::contains)
                 ? Optional.of("the history table has an entry without a key")
@@ -93,7 +98,8 @@ public record Survey(
                     && !seen.fingerprint().equals(log.fingerprint(source, seen.entry()));
             if (!renumbered && !extent.hasGapAfter(mark)) {
                 usable.put(key, mark);
-                changedWhole.put(key, log.tablesChangedWhole(source, mark.entry()));
+                Set<String> tables = log.tablesChangedWhole(source, mark.entry());
+                changedWhole.put(key, tables.size() > MOST_NAMES ? Set.of(ANY_TABLE) : tables);
             }
         });
         List<String> notes = notes(clock);

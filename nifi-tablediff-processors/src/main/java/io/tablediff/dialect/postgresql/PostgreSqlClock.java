@@ -8,7 +8,7 @@ import io.tablediff.sql.Sql;
 final class PostgreSqlClock {
     private static final String QUERY = """
             SELECT floor(extract(epoch FROM statement_timestamp()) * 1000)::bigint,
-                floor(extract(epoch FROM least(statement_timestamp(), min(xact_start),
+                floor(extract(epoch FROM least(statement_timestamp(), min(xact_start) - interval '1 ms',
                     (SELECT min(prepared) FROM pg_prepared_xacts WHERE database = current_database()))) * 1000)::bigint,
                 NOT pg_is_in_recovery()
                     AND NOT EXISTS (SELECT FROM pg_prepared_xacts WHERE database = current_database())
