@@ -91,7 +91,7 @@ public final class Sessions implements AutoCloseable {
     }
 
     /** Makes this the only task in the JVM that holds large rows, until it is closed. That bounds the heap by bytes. */
-    public void admitLargeRows() {
+    public synchronized void admitLargeRows() {
         while (!holdsLargeRows) {
             cancellation.check();
             holdsLargeRows = Uninterruptibles.tryAcquireUninterruptibly(LARGE_ROWS, Duration.ofMillis(200));

@@ -57,7 +57,8 @@ record SavedRepair(Task task, RepairOptions options) {
                                 task.sessions(),
                                 table,
                                 fixes.count(table, DiffKind.TARGET_ONLY),
-                                requireNonNull(deleteHashes.get(table)))
+                                requireNonNull(deleteHashes.get(table)),
+                                options)
                         .ifPresent(refusal -> {
                             refusals.put(table, refusal);
                             task.log().error("Table [{}]: {}", table.label(), refusal);

@@ -4,6 +4,7 @@ import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.Json;
 import io.tablediff.model.SyncPolicy;
+import io.tablediff.repair.RepairOptions;
 import io.tablediff.repair.RepairTable;
 import io.tablediff.sql.Sql;
 import java.util.ArrayList;
@@ -37,7 +38,8 @@ public final class SavedDeletes {
     }
 
     /** Books the deletes, or says why they must not be applied. The hash tells one file from another. */
-    public Optional<String> book(Sessions sessions, RepairTable table, long deletes, long fileHash) {
+    public Optional<String> book(
+            Sessions sessions, RepairTable table, long deletes, long fileHash, RepairOptions options) {
         if (policy.maxDeletePercent() >= 100) {
             return Optional.empty();
         }
@@ -49,7 +51,7 @@ public final class SavedDeletes {
             long total = entry.deletes + (entry.files.contains(fileHash) ? 0 : deletes);
             long targetRows = entry.at == 0 ? rows.target() : entry.targetRows;
             Optional<String> refusal = policy.refuseDeletes(total, rows.source(), targetRows);
-            if (refusal.isEmpty() && total != entry.deletes) {
+            if (refusal.isEmpty() && !options.dryRun() && total != entry.deletes) {
                 entry.at = System.currentTimeMillis();
                 entry.targetRows = targetRows;
                 entry.deletes = total;

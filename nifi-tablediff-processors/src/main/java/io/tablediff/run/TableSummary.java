@@ -51,9 +51,11 @@ public record TableSummary(
                 repairs.put(outcome, table.repairs.getOrDefault(outcome, Counts.NONE));
             }
             // A chunk that was compared again after a crash no longer showed the rows that had been mended by then.
-            if (table.stoppedBy.isEmpty()) {
-                repairs.merge(Outcome.ALREADY_RIGHT, table.unaccounted(repairs), Counts::plus);
-            }
+            // In a table that was given up, nothing shows that they were.
+            repairs.merge(
+                    table.stoppedBy.isEmpty() ? Outcome.ALREADY_RIGHT : Outcome.FAILED,
+                    table.unaccounted(repairs),
+                    Counts::plus);
         }
         String error = Stream.of(table.error, table.stoppedBy, table.uncomparedColumns)
                 .filter(text -> !text.isEmpty())

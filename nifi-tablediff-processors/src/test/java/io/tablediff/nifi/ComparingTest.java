@@ -136,6 +136,39 @@ class ComparingTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB"})
+    void invalidBytesAreNotTakenForQuestionMarks(Engine engine) {
+        try (Tables tables = Tables.on(engine)
+                .both(
+                        "CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(9) CHARACTER SET cp1250)",
+                        "INSERT INTO t VALUES (1, 'a?'), (2, '?')")) {
+            assertThat(tables.flow().compare().table().status()).isEqualTo(Status.EQUAL);
+            tables.target().execute("SET sql_mode = ''", "UPDATE t SET v = X'81' WHERE id = 2");
+            assertThat(tables.flow().compare().errors())
+                    .singleElement()
+                    .asString()
+                    .contains("not valid cp1250");
+        }
+    }
+
+    @Test
+    void largeRowsOnBothSidesAreComparedAndRepaired() {
+        try (Tables tables = Tables.on(Engine.POSTGRESQL)
+                .both(
+                        "CREATE TABLE t (id INT PRIMARY KEY, v TEXT)",
+                        "INSERT INTO t SELECT n, repeat('x', 2000000) || random() FROM generate_series(1, 4) n")) {
+            assertThat(tables.flow().set("Chunk Size", "1").repair().table().status())
+                    .isEqualTo(Status.REPAIRED);
+            tables.assertSame("SELECT md5(v) FROM t ORDER BY id");
+            tables.target().execute("UPDATE t SET v = repeat('x', 70000000) WHERE id = 1");
+            assertThat(tables.flow().compare().errors())
+                    .singleElement()
+                    .asString()
+                    .contains("target has a row", "64 MB");
+        }
+    }
+
     @Test
     void partitionsAreChunksAndARowThatMovesBetweenThemIsReportedOnce() {
         try (Tables tables = Tables.on(Engine.MYSQL, Engine.POSTGRESQL).numbered(10)) {

@@ -113,7 +113,15 @@ class RepairingTest {
                     .stream()
                     .map(lines -> String.join("\n", lines))
                     .toList();
-            assertThat(tables.flow().apply(halves.getFirst()).records("applied"))
+            assertThat(tables.flow()
+                            .set("Dry Run", "true")
+                            .apply(halves.getLast())
+                            .records("skipped"))
+                    .hasSize(8);
+            assertThat(tables.flow()
+                            .set("Dry Run", "false")
+                            .apply(halves.getFirst())
+                            .records("applied"))
                     .hasSize(8);
             assertThat(tables.flow().apply(halves.getFirst()).records("skipped"))
                     .hasSize(8);

@@ -1,5 +1,6 @@
 package io.tablediff.dialect.mysql;
 
+import io.tablediff.model.DiffException;
 import io.tablediff.model.Numbers;
 import io.tablediff.model.Times;
 import io.tablediff.model.ValueKind;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 record MySqlTypes(
         String declared, String name, long length, int scale, String charset, String collation, String serverVersion) {
     private static final Set<String> SUBSETS_OF_UTF8 = Set.of("utf8mb4", "utf8mb3", "utf8");
+    /** Noncharacters, which Unicode keeps for such marks. */
+    private static final String INVALID = "\ufdd0\ufdef";
+
     private static final Set<String> CODE_POINT_COLLATIONS = Set.of("utf8mb4_0900_bin", "utf8mb4_nopad_bin");
 
     ColumnType map() {
@@ -154,10 +158,10 @@ record MySqlTypes(
     }
 
     private ColumnType.Builder text(ValueKind kind) {
-        UnaryOperator<String> utf8 =
-                column -> SUBSETS_OF_UTF8.contains(charset) ? column : "CONVERT(" + column + " USING utf8mb4)";
+        UnaryOperator<String> utf8 = this::asUtf8;
         ColumnType.Builder type = ColumnType.of(declared, kind)
                 .select(utf8)
+                .reader(ColumnType.Reader.text(this::requireValid))
                 .printer((column, peer) -> utf8.apply(column))
                 .accepts(MySqlFits.charset(charset).and(value -> !(name.equals("char") && value.endsWith(" "))))
                 .exactMatch((column, value) -> sameBytes(utf8.apply(column), value));
@@ -166,6 +170,28 @@ record MySqlTypes(
                 ? type
                 : type.bind(
                         value -> Sql.of("CONVERT(", utf8Value(value), " USING " + charset + ") COLLATE " + collation));
+    }
+
+    /** Bytes that are invalid in their character set all convert to question marks, so such a value is marked instead. */
+    private String asUtf8(String column) {
+        if (SUBSETS_OF_UTF8.contains(charset)) {
+            return column;
+        }
+        String converted = "CONVERT(" + column + " USING utf8mb4)";
+        String lossy = "LOCATE('?', CAST(" + converted + " AS BINARY)) AND CAST(CONVERT(" + converted + " USING "
+                + charset + ") AS BINARY) <> CAST(" + column + " AS BINARY)";
+        return charset.equals("latin1")
+                ? converted
+                : "IF(" + lossy + ", CONCAT(_utf8mb4'" + INVALID + "', CONVERT(HEX(" + column + ") USING utf8mb4)), "
+                        + converted + ")";
+    }
+
+    private String requireValid(String text) {
+        if (text.startsWith(INVALID)) {
+            throw new DiffException("A " + declared + " column holds bytes that are not valid " + charset
+                    + "; correct them, or exclude the column");
+        }
+        return text;
     }
 
     private String textOrder() {
