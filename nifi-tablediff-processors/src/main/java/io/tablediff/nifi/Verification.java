@@ -1,6 +1,8 @@
 package io.tablediff.nifi;
 
 import io.tablediff.dialect.Sessions;
+import io.tablediff.incremental.Survey;
+import io.tablediff.model.ChangeDetection;
 import io.tablediff.model.Comparison;
 import io.tablediff.model.Side;
 import io.tablediff.plan.TablePair;
@@ -13,7 +15,10 @@ import io.tablediff.sql.Session;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.components.ConfigVerificationResult.Outcome;
 import org.apache.nifi.processor.ProcessContext;
@@ -80,14 +85,29 @@ final class Verification {
             List<TablePair> tables = databases.select(sessions, comparison.tables());
             TableSettings.check(comparison, tables, table -> Databases.describe(sessions, table));
             add("Select tables", true, tables.size() + " selected");
+            Optional<Survey> survey = survey(comparison.changes(), databases);
             for (TablePair table : tables) {
                 step(
                         "Table " + table.label(),
-                        () -> new PlanPreview(databases.plan(sessions, comparison, table)).verify(sessions));
+                        () -> new PlanPreview(databases.plan(sessions, comparison, table)).verify(sessions, survey));
             }
         } catch (RuntimeException e) {
             add("Select tables", false, Failures.describe(e));
         }
+    }
+
+    /** Empty if every run compares all rows, or if the changes cannot be found. */
+    private Optional<Survey> survey(ChangeDetection changes, Databases databases) {
+        List<Survey> taken = new ArrayList<>();
+        if (changes.keepsMarks()) {
+            step("Change Detection", () -> {
+                taken.add(Survey.take(
+                        sessions.on(Side.SOURCE), databases.both().source().defaultSchema(), changes, Map.of()));
+                return Stream.concat(Stream.of("By " + changes.method().label()), taken.getFirst().notes().stream())
+                        .collect(Collectors.joining(". "));
+            });
+        }
+        return taken.stream().findFirst();
     }
 
     private boolean step(String name, Supplier<String> check) {

@@ -2,6 +2,7 @@ package io.tablediff.report;
 
 import io.tablediff.checksum.TableChecksums;
 import io.tablediff.dialect.Sessions;
+import io.tablediff.incremental.Survey;
 import io.tablediff.model.Both;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Side;
@@ -14,11 +15,12 @@ import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** How a table would be compared, told before any run. */
 public record PlanPreview(TablePlan plan) {
     /** Tries the columns and filters on both sides, and throws if the table could not end as equal. */
-    public String verify(Sessions sessions) {
+    public String verify(Sessions sessions, Optional<Survey> changes) {
         sessions.onBoth(this::readNoRows);
         List<SchemaDifference> differences =
                 SchemaDifference.of(plan.settings().table().label(), plan.match());
@@ -34,6 +36,9 @@ public record PlanPreview(TablePlan plan) {
                 chunks(splitter),
                 "Rows of " + Words.count(plan.match().pairs().size(), "column") + " are "
                         + new TableChecksums(plan, splitter, 0).method()));
+        changes.ifPresent(survey -> sentences.add(survey.obstacle(plan, "")
+                .map(cause -> "Every run compares all rows, as " + cause)
+                .orElse("Later runs compare only the changed rows")));
         if (!differences.isEmpty()) {
             sentences.add(SchemaDifference.describe(differences));
         }

@@ -53,6 +53,24 @@ class VerificationTest {
     }
 
     @Test
+    void tellsWhichTablesAreComparedIncrementally() {
+        source.execute("ALTER TABLE orders ADD updated TIMESTAMPTZ");
+        target.execute("ALTER TABLE orders ADD updated TIMESTAMPTZ");
+        flow.set("Change Detection", "Timestamp Columns").set("Timestamp Columns", "updated");
+
+        assertThat(verify("Tables"))
+                .anyMatch(step -> step.matches("SUCCESSFUL Table log.*Every run compares all rows, as it has no key"))
+                .anyMatch(step -> step.matches("SUCCESSFUL Table orders.*only the changed rows"));
+    }
+
+    @Test
+    void aMissingHistoryTableFails() {
+        flow.set("Change Detection", "History Table").set("History Table", "changes");
+
+        assertThat(failures("Tables")).singleElement().asString().contains("Change Detection", "changes");
+    }
+
+    @Test
     void aBadFilterFailsItsTableAndNoOther() {
         flow.set("Row Filter", "id > 5");
 

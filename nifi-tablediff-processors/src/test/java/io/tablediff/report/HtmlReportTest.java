@@ -140,6 +140,17 @@ class HtmlReportTest {
     }
 
     @Test
+    void lostDifferencesKeepTheVerdictAndAreOwnedUpTo() {
+        target.execute("DELETE FROM ORDERS WHERE ID = 770001");
+
+        Document page = page(flow.losing((relationship, flowFile) -> relationship.equals("differences"))
+                .compare());
+
+        assertThat(page.select("h1").text()).isEqualTo("1 difference found in 1 of 2 tables");
+        assertThat(page.select(".note").text()).contains("cover 0 of 1 difference");
+    }
+
+    @Test
     void aRunThatCannotStartSaysWhy() {
         Document page = page(flow.set("Tables", "nowhere*").compare());
 
