@@ -82,14 +82,19 @@ class TimestampSyncTest {
     }
 
     @Test
-    void markComesFromTheDatabasesClock() {
+    void markComesFromTheDatabasesClockAlsoWhenDaylightSavingEnds() {
         try (SyncedOrders orders = new SyncedOrders(Engine.MYSQL, TIMESTAMPS)) {
+            Stream.of(orders.source, orders.target)
+                    .forEach(database -> database.execute("ALTER TABLE orders MODIFY updated_at datetime"));
+            long tenToThreeInBerlin = Instant.parse("2023-10-29T00:50:00Z").getEpochSecond();
             TestPool source = TestPool.of(orders.source);
             try (TestFlow flow = new TestFlow(source, TestPool.of(orders.target))) {
                 flow.set(Map.of("Tables", "orders", "Change Detection", TIMESTAMPS, TIMESTAMPS, "updated_at"));
-                source.wrapConnections(connection -> withClockAt(connection, 1_700_000_000));
+                flow.set("Local Time Zone", "Europe/Berlin");
+                source.wrapConnections(connection -> withClockAt(connection, tenToThreeInBerlin));
                 flow.repair();
-                orders.source.execute("SET timestamp = 1700000001", update(5, "years behind NiFi"));
+                orders.source.execute(
+                        "UPDATE orders SET note = 'later', updated_at = '2023-10-29 02:10:00' WHERE id = 5");
 
                 assertThat(flow.repair().table())
                         .returns("incremental", TableSummary::coverage)
