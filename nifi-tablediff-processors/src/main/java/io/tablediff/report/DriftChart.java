@@ -93,7 +93,7 @@ final class DriftChart {
     Picture draw() {
         if (chunks >= FEWEST_CHUNKS) {
             return picture(
-                    "By chunk, in the order in which the table was cut",
+                    "By chunk, in the order of the index or of the Partition Conditions",
                     "chunk 1",
                     "chunk " + chunks,
                     withGaps(byChunk, 0, (chunks - 1) / chunksPerBar()),

@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -108,10 +109,7 @@ public final class HtmlReport {
 
     private String verdict() {
         String all = Words.count(run.tables().size(), "table");
-        String worst = Words.number(run.tables().stream()
-                        .filter(table -> table.status() == run.status())
-                        .count())
-                + " of " + all;
+        String worst = tables(table -> table.status() == run.status());
         String differences = Words.count(run.differences(), "difference");
         return switch (run.status()) {
             case EQUAL ->
@@ -120,14 +118,16 @@ public final class HtmlReport {
                         : "No differences in the checked part of " + all;
             case REPAIRED -> differences + " repaired in " + worst;
             case DIFFERENT ->
-                differences + " found in "
-                        + Words.number(run.tables().stream()
-                                .filter(table -> table.differences().total() > 0)
-                                .count())
-                        + " of " + all;
+                differences + " found in " + tables(table -> table.differences().total() > 0);
             case INCOMPLETE -> worst + " not fully compared";
             case FAILED -> run.error() != null ? "The run could not start" : worst + " failed";
         };
+    }
+
+    private String tables(Predicate<TableSummary> meant) {
+        long count = run.tables().stream().filter(meant).count();
+        return (count == run.tables().size() ? "" : Words.number(count) + " of ")
+                + Words.count(run.tables().size(), "table");
     }
 
     private static Mustache template() {

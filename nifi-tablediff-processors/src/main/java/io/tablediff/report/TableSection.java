@@ -63,7 +63,7 @@ final class TableSection {
 
     @Nullable
     String renamedTo() {
-        return table.table().equalsIgnoreCase(table.targetTable()) ? null : table.targetTable();
+        return ("." + table.targetTable()).endsWith("." + table.table()) ? null : table.targetTable();
     }
 
     /** A database's message may quote a row. */

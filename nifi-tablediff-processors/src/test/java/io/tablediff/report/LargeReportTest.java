@@ -62,7 +62,7 @@ class LargeReportTest {
 
         Document page = Jsoup.parse(out.toString(StandardCharsets.UTF_8));
         assertThat(out.size()).isLessThan(2 << 20);
-        assertThat(page.select("h1").text()).isEqualTo("1,500,000 differences found in 1,500 of 1,500 tables");
+        assertThat(page.select("h1").text()).isEqualTo("1,500,000 differences found in 1,500 tables");
         assertThat(page.select("#tables tbody tr")).hasSize(HtmlReport.MOST_LISTED_TABLES);
         assertThat(page.select(".chart")).hasSize(HtmlReport.MOST_DETAILED_TABLES);
         assertThat(page.select(".note").text()).contains("500 more tables").doesNotContain("did not reach");
