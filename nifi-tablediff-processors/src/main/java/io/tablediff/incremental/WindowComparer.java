@@ -14,6 +14,8 @@ import io.tablediff.plan.TablePlan;
 import io.tablediff.plan.Window;
 import io.tablediff.sql.Cursor;
 import io.tablediff.sql.KeyRange;
+import io.tablediff.sql.Session;
+import io.tablediff.sql.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,20 +70,34 @@ public final class WindowComparer {
      */
     public Both<Long> countForGuard(SyncPolicy policy, long deletes) {
         int enough = (int) Math.min(Integer.MAX_VALUE, deletes * 100.0 / policy.maxDeletePercent() + 1);
-        return sessions.onBoth(session -> {
-            Side side = session.side();
-            long rows = 0;
-            try (Cursor cursor = session.open(
-                    List.of(match.columns(side).get(match.keyPositions().getFirst())),
-                    plan.scan(side, null).from(KeyRange.ALL),
-                    BATCH_KEYS,
-                    side == Side.SOURCE ? 1 : enough)) {
-                while (cursor.skip()) {
-                    rows++;
-                }
+        return sessions.onBoth(session -> count(
+                session,
+                plan.scan(session.side(), null).from(KeyRange.ALL),
+                session.side() == Side.SOURCE ? 1 : enough));
+    }
+
+    /** A target that was dropped and made anew looks the same to a mark, but for this. */
+    public boolean targetWasEmptied() {
+        return count(
+                                sessions.on(Side.TARGET),
+                                Sql.of(" FROM ", match.table(Side.TARGET).quoted()),
+                                1)
+                        == 0
+                && count(sessions.on(Side.SOURCE), plan.scan(Side.SOURCE, null).from(KeyRange.ALL), 1) > 0;
+    }
+
+    private long count(Session session, Sql from, int atMost) {
+        long rows = 0;
+        try (Cursor cursor = session.open(
+                List.of(match.columns(session.side()).get(match.keyPositions().getFirst())),
+                from,
+                BATCH_KEYS,
+                atMost)) {
+            while (cursor.skip()) {
+                rows++;
             }
-            return rows;
-        });
+        }
+        return rows;
     }
 
     private Difference wanted(Row entry) {

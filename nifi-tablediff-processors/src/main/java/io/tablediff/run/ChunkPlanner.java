@@ -142,7 +142,7 @@ public final class ChunkPlanner {
                         ? verify(sessions, at, listener)
                         : cache.of(sessions, at.run().id, at.run().databases, at.settings(), layout);
                 if (at.comparison().changes().keepsMarks()
-                        && checkpoint.read(state -> Marks.narrows(state, work.plan()))) {
+                        && Marks.narrows(checkpoint, sessions, at.run().id, at.table(), work.plan())) {
                     RangeSplitter.Cut whole = at.room() ? new RangeSplitter.Cut(KeyRange.ALL, List.of()) : null;
                     return checkpoint.update(state -> open(state, at, work.plan(), whole, true));
                 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import io.tablediff.dialect.Sessions;
 import io.tablediff.incremental.Survey;
+import io.tablediff.incremental.WindowComparer;
 import io.tablediff.model.Comparison;
 import io.tablediff.model.Json;
 import io.tablediff.model.Limits;
@@ -66,8 +67,20 @@ final class Marks {
     }
 
     /** Whether only the table's changed rows are to be compared. */
-    static boolean narrows(RunState state, TablePlan plan) {
-        return since(state, plan).isPresent();
+    static boolean narrows(Checkpoint checkpoint, Sessions sessions, String run, int table, TablePlan plan) {
+        boolean marked = checkpoint.read(state -> since(state, plan).isPresent());
+        if (!marked || !new WindowComparer(sessions, plan).targetWasEmptied()) {
+            return marked;
+        }
+        return checkpoint.update(state -> {
+            if (state.isRun(run) && state.get(RunState.table(table)).layout == null) {
+                since(state, plan)
+                        .ifPresent(name -> state.get(key(name))
+                                .schemas()
+                                .remove(name(plan.settings().table())));
+            }
+            return since(state, plan).isPresent();
+        });
     }
 
     static void beginTable(RunState state, TableProgress table, TablePlan plan) {

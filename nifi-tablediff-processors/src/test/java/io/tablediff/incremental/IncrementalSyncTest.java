@@ -116,6 +116,16 @@ class IncrementalSyncTest {
     }
 
     @Test
+    void emptiedTargetIsFilledAgain() {
+        try (SyncedOrders orders = SyncedOrders.synced(Engine.POSTGRESQL, TIMESTAMPS)) {
+            orders.target.execute("DROP TABLE orders", SyncedOrders.definition(Engine.POSTGRESQL));
+            orders.assertRepair("full", Status.REPAIRED);
+            orders.assertRepair("incremental", Status.EQUAL);
+            orders.assertSameRows();
+        }
+    }
+
+    @Test
     void otherColumnsOrSettingsHaveNoMark() {
         try (SyncedOrders orders = SyncedOrders.synced(Engine.H2, TIMESTAMPS)) {
             Stream.of(orders.source, orders.target)
