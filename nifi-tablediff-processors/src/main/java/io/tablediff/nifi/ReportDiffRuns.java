@@ -159,6 +159,7 @@ public class ReportDiffRuns extends TableDiffProcessor {
             String cause = "Only " + files.records() + " of the " + summary.differences() + " differences of run "
                     + summary.run() + " reached ReportDiffRuns, so its files are not whole";
             files.problem("differences.error.txt", cause, new DiffException(cause));
+            files = new RunFiles(task, summary.withNote(cause), files.differences());
         }
         if (fed && task.context().hasConnection(FILES)) {
             files.emitDifferences();
@@ -167,12 +168,12 @@ public class ReportDiffRuns extends TableDiffProcessor {
         if (task.context().hasConnection(REPORT)) {
             files.emitReport(Descriptors.isOn(task.context(), INCLUDE_ROW_VALUES));
         }
-        files.emit(SUMMARY, "summary.txt", Attributes.TEXT, SummaryText.of(summary));
+        files.emit(SUMMARY, "summary.txt", Attributes.TEXT, SummaryText.of(files.summary()));
         files.emit(
                 SUMMARY,
                 "summary.json",
                 Attributes.JSON,
-                Json.MAPPER.valueToTree(summary).toPrettyString() + "\n");
+                Json.MAPPER.valueToTree(files.summary()).toPrettyString() + "\n");
         task.session().remove(taken);
         task.commitThen(() -> task.runs().history().reported(summary.run()));
         return true;

@@ -3,6 +3,7 @@ package io.tablediff.run;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,11 @@ public record RunSummary(
                 error,
                 run.notes,
                 tables);
+    }
+
+    public RunSummary withNote(String note) {
+        List<String> all = Stream.concat(notes.stream(), Stream.of(note)).toList();
+        return new RunSummary(version, run, status, startedAt, elapsedMillis, resumedChunks, error, all, tables);
     }
 
     public long differences() {
