@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -39,7 +40,8 @@ public final class Bench implements Callable<Integer> {
             names = "--pairs",
             split = ",",
             paramLabel = "PAIR",
-            description = "postgresql, mysql, mariadb, mysql-postgresql, h2. Default: all.")
+            description =
+                    "postgresql, mysql, mariadb, mysql-postgresql (default: these four), or h2, which NiFi's stock pool refuses.")
     List<Pairing> pairs = new ArrayList<>();
 
     @Option(
@@ -58,7 +60,7 @@ public final class Bench implements Callable<Integer> {
             split = ",",
             paramLabel = "WORK",
             description =
-                    "identical, scaling, scattered, latency, percent, repair (of 1%%), all (rows differ), empty (target), fill (repair of an empty target), tables. Default: every kind.")
+                    "identical, scaling, scattered, latency, percent, repair (of 1%%), timestamps and history (incremental sync of 1,000 changes), all (rows differ), empty (target), fill (repair of an empty target), tables. Default: every kind.")
     List<Work> work = new ArrayList<>();
 
     @Option(
@@ -168,7 +170,11 @@ public final class Bench implements Callable<Integer> {
     }
 
     private void fillDefaults() {
-        pairs = orElse(pairs, quick ? List.of(Pairing.POSTGRESQL, Pairing.MYSQL) : List.of(Pairing.values()));
+        pairs = orElse(
+                pairs,
+                quick
+                        ? List.of(Pairing.POSTGRESQL, Pairing.MYSQL)
+                        : List.copyOf(EnumSet.complementOf(EnumSet.of(Pairing.H2))));
         shapes = orElse(shapes, List.of(Shape.ORDERS));
         rows = orElse(rows, List.of(quick ? "500k" : "3m"));
         work = orElse(work, quick ? List.of(Work.IDENTICAL, Work.SCATTERED, Work.PERCENT) : List.of(Work.values()));

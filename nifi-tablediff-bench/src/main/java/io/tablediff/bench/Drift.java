@@ -7,6 +7,8 @@ enum Drift {
     SCATTERED,
     /** Every hundredth row, in the same mix. */
     PERCENT,
+    /** 1,000 rows that have just changed in the source, with the time in created_at. */
+    RECENT,
     ALL,
     EMPTY;
 
@@ -17,16 +19,20 @@ enum Drift {
     }
 
     boolean isSparse() {
-        return this == SCATTERED || this == PERCENT;
+        return this == SCATTERED || this == PERCENT || this == RECENT;
     }
 
     /** The rows of a sparse drift are i * stride - stride / 3, for i from 1 to the count. */
     long stride(long rows) {
-        return this == SCATTERED ? rows / 100 : 100;
+        return rows / count(rows);
     }
 
     long count(long rows) {
-        return this == SCATTERED ? 100 : rows / 100;
+        return switch (this) {
+            case SCATTERED -> 100;
+            case RECENT -> 1000;
+            default -> Math.max(1, rows / 100);
+        };
     }
 
     String anyRow(long rows) {
@@ -39,6 +45,7 @@ enum Drift {
         String tenth = "%s AND MOD(id + %d, %d) ".formatted(anyRow(rows), stride / 3, stride * 10);
         return switch (this) {
             case NONE -> new Rows(Rows.NO_ROW, Rows.NO_ROW, Rows.NO_ROW);
+            case RECENT -> new Rows(anyRow(rows), Rows.NO_ROW, Rows.NO_ROW);
             case ALL -> new Rows(Rows.EVERY_ROW, Rows.NO_ROW, Rows.NO_ROW);
             case EMPTY -> new Rows(Rows.NO_ROW, Rows.EVERY_ROW, Rows.NO_ROW);
             case SCATTERED, PERCENT ->

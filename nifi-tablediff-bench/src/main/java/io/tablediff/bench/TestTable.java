@@ -1,6 +1,9 @@
 package io.tablediff.bench;
 
 import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -60,7 +63,13 @@ final class TestTable implements AutoCloseable {
             }
         }
         drift = next;
-        if (next.isSparse()) {
+        if (next == Drift.RECENT) {
+            String now =
+                    DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS").format(LocalDateTime.now(ZoneOffset.UTC));
+            sides.source()
+                    .execute(List.of("UPDATE %s SET qty = qty + 1, created_at = TIMESTAMP '%s' WHERE %s"
+                            .formatted(name, now, differing().changed())));
+        } else if (next.isSparse()) {
             String delete = "DELETE FROM " + name + " WHERE ";
             sides.source().execute(List.of(delete + differing().targetOnly()));
             sides.target()

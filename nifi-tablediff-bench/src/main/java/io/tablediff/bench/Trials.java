@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Each kind of work on one pair of databases: who takes part, and the target that the product is held to. */
@@ -43,6 +44,8 @@ final class Trials {
             case EMPTY -> dense(table, Drift.EMPTY);
             case REPAIR -> repair(table, Drift.PERCENT);
             case FILL -> repair(table, Drift.EMPTY);
+            case TIMESTAMPS -> incremental(table, ChangeFeed.timestamps(table));
+            case HISTORY -> incremental(table, ChangeFeed.history(table));
             case SCALING -> scaling(table);
             case LATENCY -> latency(table);
             case TABLES -> throw new IllegalArgumentException("That work has tables of its own");
@@ -167,6 +170,38 @@ final class Trials {
                                 2,
                                 "x the bare batches, beyond comparing"),
                         Scoreboard.decimal(whole) + "x with it"));
+    }
+
+    /** The two take no turns, since a change of method discards the mark. */
+    private Result incremental(TestTable table, ChangeFeed feed) throws IOException, SQLException {
+        try (feed) {
+            RunRequest fullRequest = request(Product.REPAIR, sides, table.name);
+            RunRequest request =
+                    request(Product.REPAIR, sides, table.name, feed.settings().toArray(String[]::new));
+            Race.Tool fullRun = writing(table, () -> product.run(fullRequest, table.planted()));
+            Race.Tool sync = writing(table, () -> {
+                Sample sample = product.run(request, table.planted());
+                String coverage =
+                        product.results().summary().at("/tables/0/coverage").asText();
+                return coverage.equals("incremental") || !sample.verdict().equals(Sample.EXACT)
+                        ? sample
+                        : sample.with("WRONG: coverage " + coverage);
+            });
+            Supplier<Race> race = () -> race().before(feed::change).after(sample -> mended(table, sample));
+            Standing full = race.get()
+                    .product(PRODUCT + ", full run", fullRun)
+                    .run(options.repeats)
+                    .getFirst();
+            // The first run sets the mark.
+            feed.change();
+            sync.run();
+            Standing own = race.get()
+                    .product(PRODUCT + ", incremental", sync)
+                    .run(options.repeats)
+                    .getFirst();
+            return new Result(
+                    List.of(own, full), List.of(Scoreboard.atLeast(full.over(own), 20, "x as fast as a full run")));
+        }
     }
 
     private static Race.Tool writing(TestTable table, Race.Tool tool) {

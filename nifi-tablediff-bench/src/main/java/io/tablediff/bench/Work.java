@@ -8,6 +8,8 @@ enum Work {
     LATENCY,
     PERCENT,
     REPAIR,
+    TIMESTAMPS,
+    HISTORY,
     ALL,
     EMPTY,
     FILL,
