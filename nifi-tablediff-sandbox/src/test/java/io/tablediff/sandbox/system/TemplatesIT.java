@@ -1,0 +1,104 @@
+package io.tablediff.sandbox.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.tablediff.sandbox.Folders;
+import io.tablediff.sandbox.nifi.Canvas;
+import io.tablediff.sandbox.nifi.Component;
+import io.tablediff.sandbox.nifi.Flow;
+import io.tablediff.sandbox.nifi.Template;
+import io.tablediff.sandbox.run.Database;
+import io.tablediff.sandbox.run.Drivers;
+import io.tablediff.sandbox.run.RunRequest;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class TemplatesIT {
+    static List<Path> templates() throws IOException {
+        return Folders.list(SharedSandbox.CHECKOUT.root().resolve("templates"), "*.json");
+    }
+
+    @ParameterizedTest
+    @MethodSource("templates")
+    void importsWithNoInvalidComponent(Path file, @TempDir Path input) throws IOException {
+        Template template = Template.read(file);
+        Database database = new Database("jdbc:hsqldb:mem:unused", "", "");
+        String required = template.defaults().containsKey("Tables") ? "Tables=words" : "Input Directory=" + input;
+        Flow flow = new Canvas(SharedSandbox.server().client()).open(template);
+
+        flow.configure(
+                RunRequest.of(template, database, database, new Drivers(SharedSandbox.CHECKOUT, ""), List.of(required))
+                        .parameters());
+        flow.enable();
+
+        assertThat(components(flow))
+                .isNotEmpty()
+                .allMatch(component -> component
+                        .entity()
+                        .at("/component/validationStatus")
+                        .asText()
+                        .equals("VALID"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("templates")
+    void everyPropertyIsAParameterOfTheSameNameAndDefault(Path file) throws IOException {
+        Template template = Template.read(file);
+        String contents = template.definition().path("flowContents").toString();
+
+        for (Component component : components(new Canvas(SharedSandbox.server().client()).open(template))) {
+
+            if (!component.entity().at("/component/type").asText().startsWith("io.tablediff.")) {
+                continue;
+            }
+            for (Map.Entry<String, JsonNode> property : component.properties().properties()) {
+                String name = property.getKey();
+                JsonNode descriptor =
+                        component.entity().findValue("descriptors").path(name);
+                if (!descriptor.has("identifiesControllerService")) {
+                    assertThat(property.getValue().asText()).as(name).isEqualTo("#{" + name + "}");
+                    assertThat(template.defaults().get(name))
+                            .as(name)
+                            .isEqualTo(descriptor.path("defaultValue").asText(""));
+                }
+            }
+        }
+        assertThat(template.defaults().keySet()).allMatch(name -> contents.contains("#{" + name + "}"), "is used");
+    }
+
+    @Test
+    void keepsAFlowUntilItsTemplateChanges() throws IOException {
+        Canvas canvas = new Canvas(SharedSandbox.server().client());
+        Template template = SharedSandbox.template("compare");
+        String id = canvas.open(template).id();
+
+        assertThat(canvas.open(template).id()).isEqualTo(id);
+        assertThat(canvas.open(new Template(template.definition(), "edited")).id())
+                .isNotEqualTo(id);
+    }
+
+    @Test
+    void stockProcessorsHaveTheirUsualBundle() throws IOException {
+        JsonNode types = SharedSandbox.server()
+                .client()
+                .get("/flow/processor-types?bundleGroupFilter=org.apache.nifi&bundleArtifactFilter=nifi-standard-nar");
+
+        assertThat(types.path("processorTypes"))
+                .extracting(type -> type.path("type").asText().replace("org.apache.nifi.processors.standard.", ""))
+                .contains("PutFile", "GetFile", "GenerateFlowFile", "QueryRecord", "PutDatabaseRecord", "LogAttribute");
+    }
+
+    private static List<Component> components(Flow flow) throws IOException {
+        List<Component> components = new ArrayList<>(flow.processors());
+        components.addAll(flow.services().list());
+        return components;
+    }
+}
