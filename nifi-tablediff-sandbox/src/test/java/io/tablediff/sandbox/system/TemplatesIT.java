@@ -8,18 +8,17 @@ import io.tablediff.sandbox.nifi.Canvas;
 import io.tablediff.sandbox.nifi.Component;
 import io.tablediff.sandbox.nifi.Flow;
 import io.tablediff.sandbox.nifi.Template;
-import io.tablediff.sandbox.run.Database;
-import io.tablediff.sandbox.run.Drivers;
-import io.tablediff.sandbox.run.RunRequest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TemplatesIT {
     static List<Path> templates() throws IOException {
@@ -30,13 +29,20 @@ class TemplatesIT {
     @MethodSource("templates")
     void importsWithNoInvalidComponent(Path file, @TempDir Path input) throws IOException {
         Template template = Template.read(file);
-        Database database = new Database("jdbc:hsqldb:mem:unused", "", "");
-        String required = template.defaults().containsKey("Tables") ? "Tables=words" : "Input Directory=" + input;
+        Map<String, String> byEnding = Map.of(
+                "URL", "jdbc:hsqldb:mem:unused",
+                "Driver Class", "org.hsqldb.jdbc.JDBCDriver",
+                "Driver Location",
+                        SharedSandbox.CHECKOUT.drivers().resolve("hsqldb.jar").toString(),
+                "Tables", "words",
+                "Input Directory", input.toString());
+        Map<String, String> values = new HashMap<>();
+        for (String name : template.defaults().keySet()) {
+            byEnding.keySet().stream().filter(name::endsWith).forEach(ending -> values.put(name, byEnding.get(ending)));
+        }
         Flow flow = new Canvas(SharedSandbox.server().client()).open(template);
 
-        flow.configure(
-                RunRequest.of(template, database, database, new Drivers(SharedSandbox.CHECKOUT, ""), List.of(required))
-                        .parameters());
+        flow.configure(values);
         flow.enable();
 
         assertThat(components(flow))
@@ -50,12 +56,27 @@ class TemplatesIT {
 
     @ParameterizedTest
     @MethodSource("templates")
-    void everyPropertyIsAParameterOfTheSameNameAndDefault(Path file) throws IOException {
+    void everyParameterIsUsed(Path file) throws IOException {
         Template template = Template.read(file);
         String contents = template.definition().path("flowContents").toString();
 
-        for (Component component : components(new Canvas(SharedSandbox.server().client()).open(template))) {
+        assertThat(template.defaults().keySet()).allMatch(name -> contents.contains("#{" + name + "}"), "is used");
+    }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"compare", "apply-saved-differences"})
+    void theHalvesOfTheRepairFlowShareItsDefaults(String half) throws IOException {
+        Map<String, String> defaults = SharedSandbox.template(half).defaults();
+        defaults.remove("Input Directory");
+
+        assertThat(SharedSandbox.template("compare-and-repair").defaults()).containsAllEntriesOf(defaults);
+    }
+
+    @Test
+    void theRepairFlowHasEveryPropertyAsAParameterOfTheSameNameAndDefault() throws IOException {
+        Template template = SharedSandbox.template("compare-and-repair");
+
+        for (Component component : components(SharedSandbox.flow("compare-and-repair"))) {
             if (!component.entity().at("/component/type").asText().startsWith("io.tablediff.")) {
                 continue;
             }
@@ -71,7 +92,6 @@ class TemplatesIT {
                 }
             }
         }
-        assertThat(template.defaults().keySet()).allMatch(name -> contents.contains("#{" + name + "}"), "is used");
     }
 
     @Test
