@@ -40,6 +40,12 @@
             <artifactId>sqlite-jdbc</artifactId>
             <scope>test</scope>
         </dependency>
+        <dependency>
+            <groupId>org.seleniumhq.selenium</groupId>
+            <artifactId>selenium-chrome-driver</artifactId>
+            <version>4.53.0</version>
+            <scope>test</scope>
+        </dependency>
         <!-- These two only order the build: NiFi loads their files, and nothing of them is on this class path. -->
         <dependency>
             <groupId>io.tablediff</groupId>

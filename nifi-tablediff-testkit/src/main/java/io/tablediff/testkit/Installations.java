@@ -25,7 +25,7 @@ final class Installations {
         if (FOUND.computeIfAbsent(engine, Installations::findOrInstall).isPresent()) {
             return true;
         }
-        if (Boolean.parseBoolean(Machine.variable("CI").orElse(""))) {
+        if (Machine.isContinuousIntegration()) {
             throw unavailable(engine);
         }
         return false;
@@ -99,7 +99,10 @@ final class Installations {
     }
 
     private static void installFromDebian(Engine engine) throws IOException {
-        List<String> packages = ServerKind.of(engine).debianPackages();
+        installDebianPackages(ServerKind.of(engine).debianPackages());
+    }
+
+    static void installDebianPackages(List<String> packages) throws IOException {
         Path apt = packageManager("apt-get", packages);
         if (!Machine.isRoot()) {
             throw new IllegalStateException("only root can run apt-get install " + String.join(" ", packages));

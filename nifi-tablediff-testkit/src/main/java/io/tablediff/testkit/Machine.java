@@ -18,6 +18,11 @@ final class Machine {
         return "root".equals(System.getProperty("user.name"));
     }
 
+    /** There a missing program fails the tests that need it, instead of skipping them. */
+    static boolean isContinuousIntegration() {
+        return Boolean.parseBoolean(variable("CI").orElse(""));
+    }
+
     /** Root's cache is outside its home, which the unprivileged user that runs PostgreSQL cannot enter. */
     static Path cacheFolder() {
         String fallback = isRoot() ? "/var/cache" : System.getProperty("user.home") + "/.cache";
