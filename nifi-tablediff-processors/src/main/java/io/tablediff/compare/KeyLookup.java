@@ -14,12 +14,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the present state of given rows on one side, outside any range or filter. The database narrows; Java matches. */
 public final class KeyLookup {
@@ -99,21 +97,26 @@ public final class KeyLookup {
                 .toList();
     }
 
-    /** Empty if this side's columns cannot hold the values, so that the row cannot be there. */
-    private Optional<Row> searchValues(Difference row) {
+    /** Each spelling that the key may have here. None if this side's columns cannot hold it. */
+    private List<Row> searchValues(Difference row) {
         Row own = row.row(side);
-        @Nullable String[] values = new String[searched.size()];
-        for (int i = 0; i < values.length; i++) {
+        List<Row> keys = List.of(new Row(new String[searched.size()]));
+        for (int i = 0; i < searched.size(); i++) {
             int position = searched.get(i);
             String value = (own == null ? row.leadingRow() : own).get(position);
-            values[i] = own != null || value == null
-                    ? value
-                    : match.pairs().get(position).convert(side.other(), value).orElse(null);
-            if (value != null && values[i] == null) {
-                return Optional.empty();
+            if (value != null) {
+                List<Row> longer = new ArrayList<>(1);
+                for (String spelling : own != null
+                        ? List.of(value)
+                        : match.pairs().get(position).spellings(side.other(), value)) {
+                    for (Row key : keys) {
+                        longer.add(key.with(i, spelling));
+                    }
+                }
+                keys = longer;
             }
         }
-        return Optional.of(new Row(values));
+        return keys;
     }
 
     private Sql condition(List<Row> keys) {

@@ -11,10 +11,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param databases a fingerprint of each database, to refuse a file that was made for others
  * @param undoes in an undo record, the side whose earlier state {@code source} holds; both tables are then that side's
+ * @param guardRows the rows that the delete guard goes by, if the comparison did not cover the whole tables
  */
 public record Origin(
         String run,
         Both<TableName> tables,
         Both<String> databases,
         ColumnRules rules,
-        @Nullable Side undoes) {}
+        @Nullable Side undoes,
+        @Nullable Both<Long> guardRows) {
+    /** The rows behind a filter are known only once the whole table is compared. */
+    public static final Both<Long> UNKNOWN_ROWS = new Both<>(0L, 0L);
+}

@@ -8,8 +8,8 @@ import io.tablediff.sql.ColumnType;
 import io.tablediff.sql.Cursor;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Opens cursors whose memory is bounded by bytes, although drivers count rows. */
 public final class BoundedReads {
@@ -19,21 +19,29 @@ public final class BoundedReads {
 
     private BoundedReads() {}
 
+    /** An aggregate, such as MAX, of the bytes that each row holds in those of the columns that can be large. */
+    public static long measure(Session session, String aggregate, List<Column> columns, Sql from) {
+        List<String> sizes = columns.stream()
+                .flatMap(column -> Stream.ofNullable(column.type().size())
+                        .map(size -> "COALESCE(" + size.apply(column.quoted()) + ", 0)"))
+                .toList();
+        return sizes.isEmpty()
+                ? 0
+                : session.queryLong(Sql.of("SELECT " + aggregate + "(", Sql.join(" + ", sizes), ")", from));
+    }
+
     /** Selects the columns; the SQL starts at FROM. Where values can be large, the largest row is measured first. */
     public static Cursor open(Sessions sessions, Side side, List<Column> columns, Sql from) {
         Session session = sessions.on(side);
-        List<String> sizes = new ArrayList<>();
+
         long rowBytes = 0;
         for (Column column : columns) {
             ColumnType type = column.type();
-            if (type.size() != null) {
-                sizes.add("COALESCE(" + type.size().apply(column.quoted()) + ", 0)");
-            }
+
             rowBytes += SMALL_VALUE_BYTES
                     + (type.size() != null || type.length() == ColumnType.UNBOUNDED ? 0 : type.length());
         }
-        long largest =
-                sizes.isEmpty() ? 0 : session.queryLong(Sql.of("SELECT MAX(", Sql.join(" + ", sizes), ")", from));
+        long largest = measure(session, "MAX", columns, from);
         if (largest > Limits.ROW_BYTES) {
             throw new DiffException("The " + side + " has a row of " + largest + " bytes, above the limit of "
                     + (Limits.ROW_BYTES >> 20) + " MB; exclude its large column");

@@ -98,8 +98,6 @@ public record Survey(
                     && !seen.fingerprint().equals(log.fingerprint(source, seen.entry()));
             if (!renumbered && !extent.hasGapAfter(mark)) {
                 usable.put(key, mark);
-                Set<String> tables = log.tablesChangedWhole(source, mark.entry());
-                changedWhole.put(key, tables.size() > MOST_NAMES ? Set.of(ANY_TABLE) : tables);
             }
         });
         List<String> notes = notes(clock);
@@ -117,6 +115,11 @@ public record Survey(
         if (clock.now() <= allEndedBefore || log.hasEveryNumber(source, entry, extent.newest())) {
             entry = extent.newest();
         }
+        // Read only now, so that it sees every entry that the mark is about to pass.
+        usable.forEach((key, mark) -> {
+            Set<String> tables = log.tablesChangedWhole(source, mark.entry());
+            changedWhole.put(key, tables.size() > MOST_NAMES ? Set.of(ANY_TABLE) : tables);
+        });
         // An entry that waits is not replaced by a newer one, or on a busy source none would ever have waited enough.
         Mark next = new Mark(
                 clock.oldestOpen(),

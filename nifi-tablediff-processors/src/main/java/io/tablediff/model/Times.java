@@ -79,6 +79,16 @@ public final class Times {
         return parse(local).map(time -> of(time.atZone(zone).toInstant())).orElse(local);
     }
 
+    /** The second instant with the same local time, in the hour that daylight saving repeats; else the instant itself. */
+    public static String laterOccurrence(String instant, ZoneId zone) {
+        return parse(instant)
+                .map(utc -> of(utc.toInstant(ZoneOffset.UTC)
+                        .atZone(zone)
+                        .withLaterOffsetAtOverlap()
+                        .toInstant()))
+                .orElse(instant);
+    }
+
     public static String round(String timestamp, Rounding rounding) {
         long unit = BigInteger.TEN.pow(NANO_DIGITS - rounding.digits()).longValueExact();
         return parse(timestamp)

@@ -62,7 +62,7 @@ record ChunkFile(int version, Chunk chunk, @Nullable Verdict verdict) {
         }
         try (Watchdog.Activity working = task.runs().watchdog().working()) {
             work.accept(file);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | VirtualMachineError | LinkageError e) {
             if (!task.retryLater(List.of(flowFile), e)) {
                 String cause = Failures.describe(file.chunk().table().label(), e);
                 task.fail(List.of(flowFile), cause, e);

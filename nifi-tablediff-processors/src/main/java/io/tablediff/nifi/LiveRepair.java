@@ -2,6 +2,7 @@ package io.tablediff.nifi;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tablediff.model.DiffKind;
 import io.tablediff.plan.ChunkId;
 import io.tablediff.repair.FixSpool;
 import io.tablediff.repair.Outcome;
@@ -55,7 +56,7 @@ record LiveRepair(Task task, RepairOptions options) {
                     session.putAttribute(flowFile, Attributes.STAGE, Attributes.WAITING), ApplyRowFixes.WAITING));
             session.remove(input);
             task.commitThen(() -> task.runs().chunks().repaired(id, tally, parked.isPresent()));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | VirtualMachineError | LinkageError e) {
             if (!task.retryLater(List.of(input), e)) {
                 String cause = Failures.describe(label, e);
                 task.fail(List.of(session.removeAttribute(input, Attributes.STAGE)), cause, e);
@@ -121,7 +122,7 @@ record LiveRepair(Task task, RepairOptions options) {
             Map<RepairTable, String> refusals = new HashMap<>();
             for (RepairTable table : fixes.guardedTables(task.runs().policy())) {
                 requireNonNull(due.totals().get(number.applyAsInt(table)))
-                        .refuseDeletes(task.runs().policy())
+                        .refuseDeletes(task.runs().policy(), fixes.count(table, DiffKind.TARGET_ONLY))
                         .ifPresent(refusal -> {
                             refusals.put(table, refusal);
                             errors.put(number.applyAsInt(table), refusal);
@@ -148,7 +149,7 @@ record LiveRepair(Task task, RepairOptions options) {
                                     requireNonNull(due.totals().get(table)).table()),
                             errors,
                             unfinished));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | VirtualMachineError | LinkageError e) {
             if (!task.retryLater(inputs, e)) {
                 String cause = Failures.describe(String.join(", ", parents.keySet()), e);
                 task.fail(

@@ -1,5 +1,7 @@
 package io.tablediff.nifi;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.tablediff.model.Change;
@@ -9,6 +11,7 @@ import io.tablediff.repair.Fix;
 import io.tablediff.repair.Outcome;
 import io.tablediff.repair.RepairLog;
 import io.tablediff.repair.RepairTable;
+import io.tablediff.run.Databases;
 import io.tablediff.run.RepairTally;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -37,6 +40,7 @@ final class RepairOutput implements RepairLog, AutoCloseable {
     private final Map<String, RepairTally> tallies = new LinkedHashMap<>();
     private final Map<Relationship, RecordFile> unapplied = new LinkedHashMap<>();
     private @Nullable RepairTable unappliedTable;
+    private @Nullable Databases databases;
     private int files;
 
     /** The function gives the input that a table's fixes came from. */
@@ -53,6 +57,13 @@ final class RepairOutput implements RepairLog, AutoCloseable {
     /** In a session of its own, which is durable when this returns. */
     @Override
     public void undo(List<Fix> records) {
+        // Asked before the database commits, since an error afterwards would cost the batch its provenance event.
+        if (databases == null) {
+            databases = task.runs()
+                    .tables()
+                    .databases(
+                            task.sessions(), records.getFirst().table().origin().run());
+        }
         ProcessSession own = task.factory().createSession();
         own.transfer(write(own, own.create(), records, "undo"), ApplyRowFixes.UNDO);
         own.commit();
@@ -62,12 +73,7 @@ final class RepairOutput implements RepairLog, AutoCloseable {
     public void applied(List<Fix> fixes, Side side) {
         RepairTable table = fixes.getFirst().table();
         fixes.forEach(fix -> tally(table.label()).add(fix, Outcome.APPLIED));
-        String uri = task.runs()
-                .tables()
-                .databases(task.sessions(), table.origin().run())
-                .both()
-                .on(side)
-                .url();
+        String uri = requireNonNull(databases).both().on(side).url();
         for (List<Fix> batch : Lists.partition(fixes, eventPerRow ? 1 : fixes.size())) {
             boolean linked = files < MOST_CHILDREN;
             ProcessSession session = linked ? task.session() : task.factory().createSession();

@@ -1,10 +1,15 @@
 package io.tablediff.nifi;
 
-import static java.util.Objects.requireNonNull;
-
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tablediff.compare.DiffReader;
+import io.tablediff.compare.DiffWriter;
 import io.tablediff.model.Counts;
 import io.tablediff.model.DiffException;
+import io.tablediff.model.DiffKind;
+import io.tablediff.model.Json;
 import io.tablediff.model.Side;
 import io.tablediff.model.SyncPolicy;
 import io.tablediff.plan.ChunkId;
@@ -16,11 +21,13 @@ import io.tablediff.run.Failures;
 import io.tablediff.run.RunSummary;
 import io.tablediff.run.TableSummary;
 import io.tablediff.sql.Cancellation;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.Relationship;
 
@@ -32,7 +39,7 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
         FlowFile merged = task.session()
                 .write(
                         create("differences.jsonl", Attributes.JSON_LINES),
-                        out -> differences.forEach(chunk -> task.session().exportTo(chunk, out)));
+                        out -> differences.forEach(chunk -> append(chunk, out)));
         task.session()
                 .transfer(
                         task.session().putAttribute(merged, Attributes.RECORDS, Long.toString(records())),
@@ -42,8 +49,7 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
     /** A script needs the target's catalog. If that is out of reach the run's other files still go out. */
     void emitScripts() {
         SyncPolicy policy = task.runs().policy();
-        Map<String, TableSummary> tables = summary.tables().stream()
-                .collect(Collectors.toMap(TableSummary::table, table -> table, (one, other) -> one));
+
         List<FlowFile> scripts = new ArrayList<>();
         try (FixSpool fixes = new FixSpool()) {
             RepairTables described = new RepairTables(
@@ -62,13 +68,14 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
                                 out -> new FixScript(task.sessions(), policy, side, out)
                                         .write(
                                                 fixes,
-                                                table -> requireNonNull(tables.get(table.label()))
-                                                        .refuseDeletes(policy)));
+                                                table -> table(table.label())
+                                                        .refuseDeletes(
+                                                                policy, fixes.count(table, DiffKind.TARGET_ONLY))));
             }
             task.session().transfer(scripts, ReportDiffRuns.FILES);
         } catch (Cancellation.CancelledException e) {
             throw e;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | VirtualMachineError | LinkageError e) {
             task.session().remove(scripts);
             problem(
                     "fix.error.txt",
@@ -100,7 +107,7 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
         task.session().transfer(task.write(create(filename, mimeType), content), relationship);
     }
 
-    void problem(String filename, String cause, RuntimeException error) {
+    void problem(String filename, String cause, Throwable error) {
         task.fail(List.of(task.write(create(filename, Attributes.TEXT), cause + "\n")), cause, error);
     }
 
@@ -108,6 +115,42 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
         return differences.stream()
                 .mapToLong(chunk -> Attributes.number(chunk, Attributes.RECORDS))
                 .sum();
+    }
+
+    /** Where the guard cannot count the tables for itself later, each record is told what the run has counted. */
+    private void append(FlowFile chunk, OutputStream out) {
+        TableSummary table = table(chunk.getAttribute(Attributes.TABLE));
+        if (table.targetOnly() == 0
+                || (table.fullyCompared() && table.coverage().equals("full"))) {
+            task.session().exportTo(chunk, out);
+            return;
+        }
+        FixFiles.open(task, chunk, in -> {
+            try (JsonGenerator json = DiffWriter.open(out);
+                    MappingIterator<ObjectNode> lines = Json.MAPPER
+                            .readerFor(ObjectNode.class)
+                            .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                            .readValues(in)) {
+                while (lines.hasNextValue()) {
+                    ObjectNode line = lines.nextValue();
+                    ObjectNode origin = line.withObjectProperty("origin");
+                    if (origin.has("guardRows") || !table.fullyCompared()) {
+                        origin.putPOJO("guardRows", table.rowsForGuard());
+                    }
+                    json.writeTree(line);
+                    json.writeRaw('\n');
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    private TableSummary table(String label) {
+        return summary.tables().stream()
+                .filter(table -> table.table().equals(label))
+                .findFirst()
+                .orElseThrow();
     }
 
     private FlowFile create(String filename, String mimeType) {

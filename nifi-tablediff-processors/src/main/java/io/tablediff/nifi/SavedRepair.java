@@ -69,7 +69,7 @@ record SavedRepair(Task task, RepairOptions options) {
                         .applyAll(fixes, refusals, fix -> output.unapplied(fix, Outcome.FAILED, fix.reason()));
             }
             task.session().remove(inputs);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | VirtualMachineError | LinkageError e) {
             if (!task.retryLater(inputs, e)) {
                 task.fail(inputs, Failures.describe(e), e);
             }

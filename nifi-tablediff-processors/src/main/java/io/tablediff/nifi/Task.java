@@ -55,7 +55,7 @@ record Task(
     }
 
     /** Puts the FlowFiles back for a later try if the error may pass. False if it lasts or the retries are spent. */
-    boolean retryLater(List<FlowFile> flowFiles, RuntimeException error) {
+    boolean retryLater(List<FlowFile> flowFiles, Throwable error) {
         if (error instanceof Cancellation.CancelledException) {
             // Not a rollback, which would also take back the record of what was committed to a database.
             session.transfer(flowFiles);
@@ -80,7 +80,7 @@ record Task(
     }
 
     /** Routes to failure with a bulletin. The stack trace is logged only at debug level. */
-    void fail(List<FlowFile> flowFiles, String cause, RuntimeException error) {
+    void fail(List<FlowFile> flowFiles, String cause, Throwable error) {
         log.error("{}", cause);
         log.debug("The failure's stack trace", error);
         flowFiles.forEach(flowFile -> session.transfer(

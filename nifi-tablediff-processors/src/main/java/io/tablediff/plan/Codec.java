@@ -13,25 +13,33 @@ import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Carries one column's values to the form that it shares with its peer, and back. Equal values have one shared form.
  * A value that has no such form passes unchanged, and then equals nothing but itself.
  */
-record Codec(UnaryOperator<String> toShared, UnaryOperator<String> fromShared) {
+record Codec(
+        UnaryOperator<String> toShared, UnaryOperator<String> fromShared, Function<String, List<String>> variants) {
     private static final UnaryOperator<String> SAME = UnaryOperator.identity();
     private static final Pattern UUID_DIGITS = Pattern.compile(
             "(\\p{XDigit}{8})-?(\\p{XDigit}{4})-?(\\p{XDigit}{4})-?(\\p{XDigit}{4})-?(\\p{XDigit}{12})");
     private static final Pattern WRITTEN_TIME =
             Pattern.compile("(\\d{4}-\\d\\d-\\d\\d[ T])?\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?Z?");
     private static final String MIDNIGHT = "T00:00:00";
+
+    Codec(UnaryOperator<String> toShared, UnaryOperator<String> fromShared) {
+        this(toShared, fromShared, List::of);
+    }
 
     /** The kind as which two columns are compared, if they can be. */
     static Optional<ValueKind> sharedKind(ValueKind one, ValueKind other) {
@@ -66,7 +74,8 @@ record Codec(UnaryOperator<String> toShared, UnaryOperator<String> fromShared) {
             case UUID ->
                 new Codec(
                         own == ValueKind.UUID ? SAME : Codec::uuid,
-                        own == ValueKind.BINARY ? value -> value.replace("-", "") : SAME);
+                        own == ValueKind.BINARY ? value -> value.replace("-", "") : SAME,
+                        own == ValueKind.TEXT ? Codec::uuidTexts : List::of);
             case BINARY -> own == ValueKind.TEXT ? utf8() : new Codec(SAME, SAME);
             case JSON -> new Codec(Json::canonical, SAME);
             case SET ->
@@ -105,7 +114,11 @@ record Codec(UnaryOperator<String> toShared, UnaryOperator<String> fromShared) {
     /** An instant becomes a local time and not the reverse, since a local time can be skipped or occur twice. */
     private static Codec time(ValueKind own, ZoneId zone) {
         return switch (own) {
-            case INSTANT -> new Codec(value -> Times.toLocal(value, zone), value -> Times.toInstant(value, zone));
+            case INSTANT ->
+                new Codec(
+                        value -> Times.toLocal(value, zone),
+                        value -> Times.toInstant(value, zone),
+                        value -> List.of(value, Times.laterOccurrence(value, zone)));
             case DATE ->
                 new Codec(
                         value -> value.endsWith("infinity") ? value : value + MIDNIGHT,
@@ -128,6 +141,12 @@ record Codec(UnaryOperator<String> toShared, UnaryOperator<String> fromShared) {
     private static String uuid(String value) {
         Matcher digits = UUID_DIGITS.matcher(value);
         return digits.matches() ? Ascii.toLowerCase(digits.replaceFirst("$1-$2-$3-$4-$5")) : value;
+    }
+
+    private static List<String> uuidTexts(String uuid) {
+        return Stream.of(uuid, uuid.replace("-", ""))
+                .flatMap(text -> Stream.of(text, Ascii.toUpperCase(text)))
+                .toList();
     }
 
     private static UnaryOperator<String> ifPlain(UnaryOperator<String> respell) {

@@ -15,6 +15,7 @@ import io.tablediff.sql.ColumnType;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -97,20 +98,29 @@ public final class ColumnPair {
 
     /** The same value as the other side spells it, or empty if that column cannot hold it. */
     public Optional<String> convert(Side from, String value) {
+        List<String> spellings = spellings(from, value);
+        return spellings.isEmpty() ? Optional.empty() : Optional.of(spellings.getFirst());
+    }
+
+    /** The usual ways in which the other side can hold the value, the one to write first. */
+    public List<String> spellings(Side from, String value) {
         Side to = from.other();
+        ColumnType type = on(to).type();
         boolean verbatim = sameKind
                 && rounding(from) == null
                 && (shared != ValueKind.BITS || types().map(ColumnType::length).same());
         if (verbatim) {
-            return on(to).type().fits(value) ? Optional.of(value) : Optional.empty();
+            return type.fits(value) ? List.of(value) : List.of();
         }
         String form = sharedForm(from, value);
         // A document keeps its own spelling.
         String converted =
                 shared == ValueKind.JSON ? value : codecs.on(to).fromShared().apply(form);
-        return on(to).type().fits(converted) && sharedForm(to, converted).equals(form)
-                ? Optional.of(converted)
-                : Optional.empty();
+        return codecs.on(to).variants().apply(converted).stream()
+                .distinct()
+                .filter(spelling ->
+                        type.fits(spelling) && sharedForm(to, spelling).equals(form))
+                .toList();
     }
 
     /** Whether a search for one value finds all that equal it. */

@@ -9,7 +9,9 @@ import io.tablediff.model.TableName;
 import io.tablediff.model.TypedList;
 import io.tablediff.model.TypedName;
 import io.tablediff.sql.Catalog;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -47,24 +49,36 @@ public final class TableSelector {
                         && !entry.name().isPattern()) {
                     throw new DiffException("Tables gives " + pair.label() + " two targets; use a flow for each");
                 }
-                if (bySource.values().stream()
-                        .noneMatch(taken -> entry.name().isPattern()
-                                && taken.names().target().equals(pair.names().target()))) {
+                boolean excluded = entries.stream()
+                        .anyMatch(other -> other.negated()
+                                && (entry.name().isPattern()
+                                        ? pair.answersTo(other.name())
+                                        : other.name().matches(pair.names().source())));
+                if (!excluded && !(entry.name().isPattern() && isRenamedTarget(pair, bySource.values()))) {
                     bySource.putIfAbsent(pair.names().source(), pair);
                 }
             }
         }
-        List<TablePair> pairs = bySource.values().stream()
-                .filter(pair -> entries.stream().noneMatch(entry -> entry.negated() && pair.answersTo(entry.name())))
-                .toList();
+        List<TablePair> pairs = List.copyOf(bySource.values());
         if (pairs.isEmpty() || pairs.size() > Limits.TABLES_PER_RUN) {
             throw new DiffException(
                     "Tables selects " + pairs.size() + " tables; a run takes from 1 to " + Limits.TABLES_PER_RUN);
         }
-        if (pairs.stream().map(pair -> pair.names().target()).distinct().count() < pairs.size()) {
-            throw new DiffException("Tables gives two source tables the same target");
-        }
+        Map<TableName, TablePair> byTarget = new HashMap<>();
+        pairs.forEach(pair -> byTarget.merge(pair.names().target(), pair, (one, other) -> {
+            throw new DiffException("Tables gives " + one.label() + " and " + other.label()
+                    + " the same target; rename or exclude one");
+        }));
         return pairs;
+    }
+
+    /** Whether a pattern only found a target table that already has its source under another name. */
+    private boolean isRenamedTarget(TablePair pair, Collection<TablePair> taken) {
+        return taken.stream()
+                        .anyMatch(other ->
+                                other.names().target().equals(pair.names().target()))
+                && listed.source().stream()
+                        .noneMatch(table -> table.name().equals(pair.names().source()));
     }
 
     private List<TablePair> expand(TypedList.Entry entry) {

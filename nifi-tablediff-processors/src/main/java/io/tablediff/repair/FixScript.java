@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.tablediff.dialect.Sessions;
 import io.tablediff.model.DiffKind;
 import io.tablediff.model.Row;
@@ -22,6 +23,7 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -74,6 +76,7 @@ public final class FixScript {
         for (String statement : dialect.scriptOpening()) {
             out.write(statement + ";\n");
         }
+        Map<RepairTable, Optional<String>> refusals = Maps.toMap(fixes.tables(), refuseDeletes::apply);
         SyncPolicy everything = new SyncPolicy(true, true, !policy.insertIntoSource(), policy.insertIntoSource(), 100);
         for (Windows windows = new Windows(fixes.read(sessions), WINDOW_BYTES); windows.hasNext(); ) {
             List<Edit> due = new ArrayList<>();
@@ -81,7 +84,7 @@ public final class FixScript {
                 Optional<String> obstacle = edit.obstacle().or(() -> beyondScripts(edit));
                 Optional<String> held = policy.writtenSide(edit.row().kind()).isEmpty()
                         ? Optional.of("The sync policy leaves this row")
-                        : edit.after() == null ? refuseDeletes.apply(edit.table()) : Optional.empty();
+                        : edit.after() == null ? requireNonNull(refusals.get(edit.table())) : Optional.empty();
                 if (obstacle.isPresent()) {
                     comment(edit.table().label() + " " + edit.fixes().getFirst().describeKey() + ": " + obstacle.get());
                 } else if (held.isPresent()) {

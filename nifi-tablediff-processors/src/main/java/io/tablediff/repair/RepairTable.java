@@ -132,7 +132,8 @@ public final class RepairTable {
                     new Both<>(table.name(), table.name()),
                     Both.of(any -> origin.databases().on(side)),
                     rules,
-                    database(side));
+                    database(side),
+                    null);
             TableMatch itself = new TableMatch(new Both<>(table, table), rules, match.keyNames(side));
             return new Undo(
                     new RepairTable(label, undo, itself),

@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import io.tablediff.compare.Difference;
+import io.tablediff.compare.KeyLookup;
+import io.tablediff.dialect.BoundedReads;
 import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Both;
+import io.tablediff.model.Limits;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.plan.TableMatch;
@@ -31,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Sighting(Edit edit, List<Row> written, List<Row> other, Map<Column, @Nullable String> extras) {
 
+    private static final int MOST_EXTRA_BYTES = 8 << 20;
+
     /** Reads the rows of edits that are all for one table. The other side is read last, to be as fresh as can be. */
     static List<Sighting> of(Sessions sessions, List<Edit> edits, boolean lock) {
         Edit first = edits.getFirst();
@@ -42,11 +47,13 @@ record Sighting(Edit edit, List<Row> written, List<Row> other, Map<Column, @Null
         List<Column> lost = !match.keyed() || edits.stream().anyMatch(edit -> edit.after() == null)
                 ? match.uncompared(side)
                 : List.of();
+        admitExtra(sessions, first.database(), table.lookup(side), rows, lost);
         Map<Row, List<Row>> written = table.lookup(side)
                 .find(session, rows, lost, lock ? session.dialect().lockClause() : "");
         Map<Column, Column> carried = table.isUndo() || edits.stream().allMatch(edit -> edit.before() != null)
                 ? Map.of()
                 : carriedColumns(match, side);
+        admitExtra(sessions, side.other(), table.lookup(side.other()), rows, List.copyOf(carried.values()));
         Map<Row, List<Row>> other = table.isUndo()
                 ? Map.of()
                 : table.lookup(side.other()).find(sessions.on(side.other()), rows, List.copyOf(carried.values()), "");
@@ -159,6 +166,24 @@ record Sighting(Edit edit, List<Row> written, List<Row> other, Map<Column, @Null
         return Stream.of(true, false)
                 .flatMap(isOurs -> requireNonNull(byOwner.get(isOurs)).stream())
                 .toList();
+    }
+
+    /** A batch is sized by its records, which lack these columns. One that would hold too much is done in halves. */
+    private static void admitExtra(
+            Sessions sessions, Side database, KeyLookup lookup, List<Difference> rows, List<Column> extra) {
+        if (extra.isEmpty()) {
+            return;
+        }
+        long bytes = lookup.statements(rows).stream()
+                .mapToLong(from -> BoundedReads.measure(sessions.on(database), "SUM", extra, from))
+                .sum();
+        if (bytes > (rows.size() == 1 ? Limits.ROW_BYTES : MOST_EXTRA_BYTES)) {
+            throw new RowException(
+                    "The columns that are not compared hold " + bytes + " bytes, too many to keep for undo", false);
+        }
+        if (bytes > Limits.LARGE_ROW_BYTES) {
+            sessions.admitLargeRows();
+        }
     }
 
     private static List<Row> without(List<Row> rows, List<Row> removed) {

@@ -6,12 +6,12 @@ import io.tablediff.model.DiffException;
 public final class Failures {
     private Failures() {}
 
-    public static String describe(String table, RuntimeException error) {
+    public static String describe(String table, Throwable error) {
         return "Table " + table + ": " + describe(error);
     }
 
     /** An error that is not ours is named with its class, as its message alone may say little. */
-    public static String describe(RuntimeException error) {
+    public static String describe(Throwable error) {
         return error instanceof DiffException ? String.valueOf(error.getMessage()) : error.toString();
     }
 }

@@ -142,14 +142,16 @@ public final class RunStarter {
             run.configuration = configuration;
             run.resumedChunks = run.settledChunks;
             run.generating = true;
-            run.idleMillis = 0;
             return true;
         });
     }
 
     /** On a single node, another instance means a restart. In a cluster it may be another node that is hard at work. */
     private boolean isInterrupted(RunHeader run) {
-        return run.idleMillis > 0 || (!node.clustered() && !run.instance.equals(node.instance()));
+        boolean elsewhere = !run.instance.equals(node.instance());
+        // Resuming twice at one spot would only look like work, and put off the stall timeout.
+        return (elsewhere && !node.clustered())
+                || (run.idleMillis > 0 && (elsewhere || run.resumedChunks < run.settledChunks));
     }
 
     private Optional<String> changedTable(Sessions sessions, String run) {

@@ -1,5 +1,6 @@
 package io.tablediff.run;
 
+import io.tablediff.compare.Origin;
 import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.Json;
@@ -43,8 +44,16 @@ public final class SavedDeletes {
         if (policy.maxDeletePercent() >= 100) {
             return Optional.empty();
         }
-        Both<Long> rows = sessions.onBoth(session -> session.queryLong(Sql.of(
-                "SELECT COUNT(*) FROM ", table.match().table(session.side()).quoted())));
+        Both<Long> compared = table.origin().guardRows();
+        if (Origin.UNKNOWN_ROWS.equals(compared)) {
+            return Optional.of(
+                    "The records are from a filtered chunk or an unfinished table, so the delete guard has no total and no row is deleted. Use the differences.jsonl of a finished run, or set Max Delete Percent to 100");
+        }
+        Both<Long> rows = sessions.onBoth(session -> Math.min(
+                compared == null ? Long.MAX_VALUE : compared.on(session.side()),
+                session.queryLong(Sql.of(
+                        "SELECT COUNT(*) FROM ",
+                        table.match().table(session.side()).quoted()))));
         RunState.Key<Entry> key = new RunState.Key<>(ENTRIES + Json.fingerprint(table.origin()), Entry.class);
         return checkpoint.update(state -> {
             Entry entry = state.find(key).orElseGet(Entry::new);

@@ -1,6 +1,7 @@
 package io.tablediff.run;
 
 import com.google.common.base.Strings;
+import io.tablediff.compare.Origin;
 import io.tablediff.model.Both;
 import io.tablediff.model.Counts;
 import io.tablediff.model.SyncPolicy;
@@ -96,11 +97,22 @@ public record TableSummary(
     }
 
     /** Why the extra rows of a table that was compared like this must not be deleted, if they must not. */
-    public Optional<String> refuseDeletes(SyncPolicy policy) {
-        Both<Long> rows = guardRows != null ? guardRows : new Both<>(sourceRows, targetRows);
-        return fullyCompared
-                ? policy.refuseDeletes(targetOnly, rows.source(), rows.target())
-                : Optional.of("The table was not fully compared, so no row is deleted");
+    public Optional<String> refuseDeletes(SyncPolicy policy, long deletes) {
+        if (!fullyCompared) {
+            return Optional.of("The table was not fully compared, so no row is deleted");
+        }
+        // Chunks that were read again can show more than was counted, and then the counted rows are out of date too.
+        if (deletes > targetOnly && policy.maxDeletePercent() < 100) {
+            return Optional.of("More rows have left the source since the table was compared, so none is deleted");
+        }
+        return policy.refuseDeletes(
+                targetOnly, rowsForGuard().source(), rowsForGuard().target());
+    }
+
+    public Both<Long> rowsForGuard() {
+        return !fullyCompared
+                ? Origin.UNKNOWN_ROWS
+                : guardRows != null ? guardRows : new Both<>(sourceRows, targetRows);
     }
 
     private static Status status(TableProgress table, @Nullable Map<Outcome, Counts> repairs) {

@@ -13,7 +13,12 @@ public record TableWork(TablePlan plan, RangeSplitter splitter, TableChecksums c
         RangeSplitter splitter = new RangeSplitter(plan);
         TablePair table = plan.settings().table();
         Origin origin = new Origin(
-                run, table.names(), databases.identities(), plan.match().rules(), null);
+                run,
+                table.names(),
+                databases.identities(),
+                plan.match().rules(),
+                null,
+                plan.filtered() ? Origin.UNKNOWN_ROWS : null);
         // Each run salts its hashes anew, so that not even a chance collision can hide a difference twice.
         return new TableWork(
                 plan,

@@ -18,6 +18,7 @@ import java.util.function.Predicate;
  * and are issued again. It goes by whether the checkpoint changes, so the nodes' clocks need not agree.
  */
 public final class Watchdog {
+    private static final int MOST_SWEEPS = 5;
     private static final Duration SHORTEST_WAIT = Duration.ofSeconds(4);
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
 
@@ -136,6 +137,14 @@ public final class Watchdog {
     /** Replaces a table's parked chunks by one that covers them all. */
     private static void sweep(RunState state, int table) {
         TableProgress progress = state.get(RunState.table(table));
+        if (progress.sweeps == MOST_SWEEPS) {
+            state.remove(RunState.parked(table).name());
+            ChunkLedger.failTable(
+                    state,
+                    table,
+                    "The waiting fixes were lost again and again; connect waiting of ApplyRowFixes back to that processor");
+            return;
+        }
         OpenChunk sweep = new OpenChunk();
         sweep.table = table;
         sweep.chunk = progress.chunks + progress.sweeps++;

@@ -1,6 +1,7 @@
 package io.tablediff.nifi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tablediff.model.Counts;
@@ -27,6 +28,10 @@ class CheckpointTest {
         return tables;
     }
 
+    private static boolean hasSummary(TestFlow flow) {
+        return flow.state().keySet().stream().anyMatch(key -> key.startsWith("summary."));
+    }
+
     private static void interrupt(TestFlow flow) {
         flow.start(true).trigger().step().step().step();
     }
@@ -44,6 +49,56 @@ class CheckpointTest {
             assertThat(List.of(table.sourceRows(), table.targetRows())).containsExactly(97L, 100L);
             assertThat(table.repairs()).containsEntry(Outcome.APPLIED, new Counts(10, 0, 3));
             tables.assertSame("SELECT * FROM t ORDER BY id");
+        }
+    }
+
+    @Test
+    void rowsThatLeaveTheSourceBeforeLostFixesAreFoundAgainDoNotPassTheGuard() {
+        try (Tables tables = drifted()) {
+            AtomicInteger losses = new AtomicInteger(3);
+            TestFlow flow = tables.flow().set("Max Delete Percent", "10").losing((relationship, flowFile) -> {
+                int left = relationship.equals("waiting") ? losses.decrementAndGet() : -1;
+                if (left == 0) {
+                    tables.source().execute("DELETE FROM t WHERE id < 90");
+                }
+                return left >= 0;
+            });
+            assertThat(flow.repair().table().status()).isEqualTo(Status.FAILED);
+            assertThat(tables.inTarget("SELECT COUNT(*) FROM t")).isEqualTo("[[100]]");
+        }
+    }
+
+    @Test
+    void regularTriggersDoNotPutOffTheStallTimeout() {
+        try (Tables tables = drifted()) {
+            TestFlow flow = tables.flow()
+                    .set("Stall Timeout", "6 sec")
+                    .start(false)
+                    .trigger()
+                    .step();
+            for (int tick = 0; !hasSummary(flow) && tick < 60; tick++) {
+                flow.trigger();
+                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(500));
+            }
+            assertThat(hasSummary(flow)).isTrue();
+            assertThat(flow.finish().summary().status()).isEqualTo(Status.INCOMPLETE);
+        }
+    }
+
+    @Test
+    void errorInAChunkFailsItsTable() {
+        try (Tables tables = drifted()) {
+            TestPool target = TestPool.of(tables.target());
+            try (TestFlow flow = new TestFlow(TestPool.of(tables.source()), target)
+                    .set("Tables", "t")
+                    .start(false)
+                    .trigger()) {
+                target.wrapConnections(connection -> {
+                    assertThatCode(connection::close).doesNotThrowAnyException();
+                    throw new NoClassDefFoundError("a part of the driver");
+                });
+                assertThat(flow.finish().table().error()).contains("NoClassDefFoundError");
+            }
         }
     }
 

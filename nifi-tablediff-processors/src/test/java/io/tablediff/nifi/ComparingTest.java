@@ -277,6 +277,35 @@ class ComparingTest {
     }
 
     @Test
+    void patternDropsNoSourceTableWhoseTargetIsTaken() {
+        try (Tables tables = Tables.on(Engine.POSTGRESQL).numbered(1)) {
+            tables.source().execute("CREATE TABLE a AS SELECT * FROM t");
+            assertThat(tables.flow().set("Tables", "a -> t, *").compare().errors())
+                    .singleElement()
+                    .asString()
+                    .contains("a and t the same target");
+            assertThat(tables.flow()
+                            .set("Tables", "a -> t, *, !t")
+                            .compare()
+                            .table()
+                            .table())
+                    .isEqualTo("a");
+        }
+    }
+
+    @Test
+    void columnTypeMayChangeUnderAPooledConnection() {
+        try (Tables tables = Tables.on(Engine.POSTGRESQL).numbered(3)) {
+            tables.target().execute("UPDATE t SET v = 0");
+            for (int run = 0; run < 7; run++) {
+                tables.flow().compare();
+            }
+            tables.both("ALTER TABLE t ALTER v TYPE bigint");
+            assertThat(tables.flow().compare().table().changed()).isEqualTo(3);
+        }
+    }
+
+    @Test
     void comparingNeedsOnlySelect() {
         try (Tables tables = Tables.on(Engine.POSTGRESQL).numbered(3)) {
             String reader = "reader_" + tables.source().name();

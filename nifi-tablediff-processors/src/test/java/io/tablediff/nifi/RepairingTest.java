@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import io.tablediff.model.Counts;
 import io.tablediff.repair.Outcome;
 import io.tablediff.run.Status;
+import io.tablediff.run.TableSummary;
 import io.tablediff.testkit.Engine;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -95,6 +96,55 @@ class RepairingTest {
                 assertThat(saved || result.table().status() == (deleted == 0 ? Status.FAILED : Status.REPAIRED))
                         .isTrue();
             }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"id > 180, 0", "id > 179, 0", "id > 10, 20"})
+    void savedDeletesAreMeasuredAgainstTheFilteredRows(String filter, int deleted) {
+        try (Tables tables = Tables.on(Engine.H2).numbered(1_000)) {
+            tables.source().execute("DELETE FROM t WHERE id BETWEEN 181 AND 200");
+            FlowResult compared = tables.flow()
+                    .set("Delete From Target", "true")
+                    .set("Row Filter", filter + " AND id <= " + (deleted == 0 ? 200 : 500))
+                    .compare();
+            assertThat(tables.flow().apply(compared.content("differences")).records("failed"))
+                    .hasSize(20);
+            assertThat(tables.flow().apply(compared.file("differences.jsonl")).records("applied"))
+                    .hasSize(deleted);
+        }
+    }
+
+    @Test
+    void keyIsFoundInEachUsualSpellingOfAUuid() {
+        try (Tables tables = Tables.on(Engine.POSTGRESQL)) {
+            tables.source()
+                    .execute(
+                            "CREATE TABLE t (id CHAR(32) PRIMARY KEY, v INT)",
+                            "INSERT INTO t VALUES (repeat('A', 32), 0)");
+            tables.target()
+                    .execute(
+                            "CREATE TABLE t (id UUID PRIMARY KEY, v INT)",
+                            "INSERT INTO t VALUES (repeat('a', 32)::uuid, 1)");
+            TableSummary table = tables.flow()
+                    .withAllDeletes()
+                    .set("Row Filter", "v = 1")
+                    .repair()
+                    .table();
+            assertThat(table.repairs()).containsEntry(Outcome.APPLIED, new Counts(1, 0, 0));
+        }
+    }
+
+    @Test
+    void deletesOfRowsWithLargeExcludedValuesGoInSmallBatches() {
+        try (Tables tables = Tables.on(Engine.POSTGRESQL).both("CREATE TABLE t (id INT PRIMARY KEY, v TEXT)")) {
+            tables.target().execute("INSERT INTO t SELECT n, repeat('x', 3000000) FROM generate_series(1, 4) n");
+            assertThat(tables.flow()
+                            .withAllDeletes()
+                            .set("Excluded Columns", "v")
+                            .repair()
+                            .flowFiles("undo"))
+                    .hasSize(2);
         }
     }
 

@@ -163,6 +163,11 @@ public final class PostgreSqlDialect implements Dialect {
         return switch (Strings.nullToEmpty(error.getSQLState())) {
             case "55P03" -> DatabaseException.Cause.CONTENTION;
             case "57P01", "57P02", "57P03", "53300", "25P03" -> DatabaseException.Cause.OUTAGE;
+            // A pooled connection's prepared statement outlived a change of its table; the driver prepares it anew.
+            case "0A000" ->
+                String.valueOf(error.getMessage()).contains("cached plan")
+                        ? DatabaseException.Cause.CONTENTION
+                        : DatabaseException.Cause.OTHER;
             case "57014" -> DatabaseException.Cause.REFUSED;
             default -> DatabaseException.Cause.of(error);
         };
