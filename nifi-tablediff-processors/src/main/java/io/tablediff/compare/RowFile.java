@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows put aside on disk. */
 final class RowFile implements AutoCloseable {
+    /** A large array would pass the buffer and reach the channel's stream, which holds on to the last one it saw. */
+    private static final int SLICE_BYTES = 4096;
+
     private @Nullable Spill spill;
     private long count;
 
@@ -62,7 +65,9 @@ final class RowFile implements AutoCloseable {
             String value = row.get(i);
             byte[] bytes = Strings.nullToEmpty(value).getBytes(StandardCharsets.UTF_8);
             out.writeInt(value == null ? -1 : bytes.length);
-            out.write(bytes);
+            for (int start = 0; start < bytes.length; start += SLICE_BYTES) {
+                out.write(bytes, start, Math.min(SLICE_BYTES, bytes.length - start));
+            }
         }
     }
 
@@ -76,7 +81,9 @@ final class RowFile implements AutoCloseable {
             int length = in.readInt();
             if (length >= 0) {
                 byte[] bytes = new byte[length];
-                in.readFully(bytes);
+                for (int start = 0; start < length; start += SLICE_BYTES) {
+                    in.readFully(bytes, start, Math.min(SLICE_BYTES, length - start));
+                }
                 values[i] = new String(bytes, StandardCharsets.UTF_8);
             }
         }
