@@ -27,6 +27,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.nifi.flowfile.FlowFile;
@@ -52,6 +53,7 @@ record FlatRecords(ComponentLog log, FlowFile flowFile) {
     private static final String EXACT = "tablediff_record";
     private static final List<String> OWN_FIELDS =
             List.of("tablediff_table", "tablediff_kind", "tablediff_operation", "tablediff_changed", EXACT);
+    private static final Pattern INNER_CELL_START = Pattern.compile("[,;\\t\\r\\n](?=[\\\\\" ]*[-=+@])");
     private static final CharMatcher FORMULA_START = CharMatcher.anyOf("=+-@\t\r");
 
     /** Returns the format's MIME type. */
@@ -146,6 +148,11 @@ record FlatRecords(ComponentLog log, FlowFile flowFile) {
     }
 
     private static @Nullable String asText(@Nullable String value) {
-        return value != null && FORMULA_START.indexIn(value) == 0 && !Numbers.isPlain(value) ? "'" + value : value;
+        if (value == null || Numbers.isPlain(value)) {
+            return value;
+        }
+        // NiFi's default CSV escapes a quote with a backslash, so in a spreadsheet a new cell can begin after one.
+        String safe = value.contains("\"") ? INNER_CELL_START.matcher(value).replaceAll("$0'") : value;
+        return FORMULA_START.indexIn(safe) == 0 ? "'" + safe : safe;
     }
 }

@@ -96,6 +96,16 @@ class TextStaysTextTest {
         assertThat(cells).contains("'" + VALUE).noneMatch(cell -> cell.matches("(?s)[-=+@].*"));
     }
 
+    @Test
+    void inCsvRecordsOfTheDefaultFormat() {
+        target.execute(insert("quoted", "x\",=1+1,"));
+
+        String csv =
+                flow.use("Record Writer", new CSVRecordSetWriter()).compare().content("records");
+
+        assertThat(csv).contains(",'=1+1").doesNotContain(",=1+1");
+    }
+
     private static String insert(String key, String value) {
         return "INSERT INTO \"%s\" VALUES ('%s', '%s')"
                 .formatted(TABLE, key.replace("'", "''"), value.replace("'", "''"));
