@@ -12,6 +12,7 @@
     <description>
         The parts of the sandbox's NiFi: target/lib and target/drivers. The module's own artifact holds NiFi's stock
         processors under their usual bundle coordinates, so that one flow definition fits the sandbox and any other NiFi.
+        It also holds the sandbox's pool for embedded H2.
     </description>
 
     <properties>
@@ -33,6 +34,22 @@
     </dependencyManagement>
 
     <dependencies>
+        <dependency>
+            <groupId>org.apache.nifi</groupId>
+            <artifactId>nifi-api</artifactId>
+            <version>${nifi-api.version}</version>
+            <scope>provided</scope>
+        </dependency>
+        <dependency>
+            <groupId>org.apache.nifi</groupId>
+            <artifactId>nifi-dbcp-service-api</artifactId>
+            <version>${nifi.version}</version>
+            <scope>provided</scope>
+        </dependency>
+        <dependency>
+            <groupId>com.h2database</groupId>
+            <artifactId>h2</artifactId>
+        </dependency>
         <dependency>
             <groupId>org.apache.nifi</groupId>
             <artifactId>nifi-standard-processors</artifactId>

@@ -40,8 +40,7 @@ public final class Bench implements Callable<Integer> {
             names = "--pairs",
             split = ",",
             paramLabel = "PAIR",
-            description =
-                    "postgresql, mysql, mariadb, mysql-postgresql (default: these four), or h2, which NiFi's stock pool refuses.")
+            description = "postgresql, mysql, mariadb, mysql-postgresql (default: these four), or h2.")
     List<Pairing> pairs = new ArrayList<>();
 
     @Option(

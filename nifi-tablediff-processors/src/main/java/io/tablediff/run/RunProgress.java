@@ -28,9 +28,14 @@ public record RunProgress(
         long rows = begun.stream()
                 .mapToLong(table -> table.sourceRows + table.found.targetOnly())
                 .sum();
+        // Without statistics, the chunks planned so far tell the size.
+        long chunkSize = state.get(RunState.COMPARISON).chunkSize();
         long known = begun.stream()
                 .mapToLong(table -> Math.max(
-                        table.sourceRows + table.found.targetOnly(), table.layout == null ? 0 : table.estimatedRows))
+                        table.sourceRows + table.found.targetOnly(),
+                        table.layout == null
+                                ? 0
+                                : table.estimatedRows > 0 ? table.estimatedRows : (table.chunks - 1L) * chunkSize))
                 .sum();
         long expected = Math.max(1, known * tables.size() / Math.max(1, begun.size()));
         long rate = rows * 1000 / Math.max(1, System.currentTimeMillis() - run.startedAt);

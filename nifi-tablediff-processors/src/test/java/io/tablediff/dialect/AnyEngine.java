@@ -36,7 +36,8 @@ public enum AnyEngine {
                         "jdbc:sqlite:" + folder.resolve(name) + "?synchronous=OFF&journal_mode=WAL&busy_timeout=10000");
             case DUCKDB -> embedded("jdbc:duckdb:" + folder.resolve(name + ".duckdb"));
             case DERBY -> embedded("jdbc:derby:memory:" + name + ";create=true");
-            case HSQLDB -> embedded("jdbc:hsqldb:mem:" + name + ";shutdown=true");
+            // Without checkpoints, whose timer can deadlock with a commit.
+            case HSQLDB -> embedded("jdbc:hsqldb:mem:" + name + ";shutdown=true;hsqldb.log_size=0");
             default -> {
                 Engine engine = Engine.valueOf(name());
                 assumeTrue(engine.isAvailable(), engine + " is not installed");

@@ -68,7 +68,10 @@ class FaultInjectionTest {
                     changedSettings.add(row.getString(1));
                 }
             } catch (SQLException e) {
-                changedSettings.add(e.toString());
+                // A connection that cannot be restored is aborted, and the pool then drops it.
+                if (!"08003".equals(e.getSQLState())) {
+                    changedSettings.add(e.toString());
+                }
             }
         }));
         return pool;

@@ -79,7 +79,7 @@ final class DemoCommand implements Callable<Integer> {
                 Template.read(checkout.template(template)), source, target, new Drivers(checkout, ""), SETTINGS);
     }
 
-    /** The engine is HSQLDB because NiFi's connection pools refuse H2. */
+    /** The engine is HSQLDB, so that the canvas shows the template as it is: NiFi's own pools refuse H2. */
     private Database create(String name, String... scripts) throws IOException, SQLException {
         String url =
                 "jdbc:hsqldb:file:" + home.folder().resolve("data").resolve(name) + ";shutdown=true;hsqldb.tx=mvcc";

@@ -38,6 +38,19 @@ public final class Services {
         return entries;
     }
 
+    /** Adds a service of a type that only one bundle has, unless there is one of this name. */
+    public void addIfAbsent(String name, String type, Map<String, String> properties) throws IOException {
+        if (list().stream().noneMatch(service -> service.name().equals(name))) {
+            client.post(
+                    "/process-groups/" + groupId + "/controller-services",
+                    Map.of(
+                            "revision",
+                            Map.of("version", 0),
+                            "component",
+                            Map.of("name", name, "type", type, "properties", properties)));
+        }
+    }
+
     /** Makes a property of one service refer to another, in a stopped flow. */
     public void link(String name, String property, String referencedName) throws IOException {
         Component service = Component.named(name, list());
@@ -65,7 +78,7 @@ public final class Services {
         list();
         while (true) {
             List<Component> waiting = known.stream()
-                    .filter(service -> !service.state().equals("ENABLED"))
+                    .filter(service -> !service.state().equals("ENABLED") && !isIdlePool(service))
                     .toList();
             if (waiting.isEmpty()) {
                 return;
@@ -76,6 +89,11 @@ public final class Services {
             Component.requireValid(() -> refresh(layer));
             change(layer, "ENABLED");
         }
+    }
+
+    /** A pool that no service uses may well be invalid for the URL that it was given. */
+    private boolean isIdlePool(Component service) {
+        return service.name().endsWith(" Pool") && known.stream().noneMatch(other -> other.hasValue(service.id()));
     }
 
     private void change(List<Component> services, String state) throws IOException {

@@ -39,8 +39,30 @@ public final class Run {
         flow.configure(parameters);
         // Each pool loads its own copy of the driver, and two copies cannot share an embedded database.
         boolean shared = request.source().isEmbedded() && request.source().equals(request.target());
-        flow.services().link(SERVICE, "Target Connection Pool", (shared ? "Source" : "Target") + " Connection Pool");
+        String sourcePool = pool("Source", request.source());
+        flow.services().link(SERVICE, "Source Connection Pool", sourcePool);
+        flow.services().link(SERVICE, "Target Connection Pool", shared ? sourcePool : pool("Target", request.target()));
         flow.enable();
+    }
+
+    /** The name of the pool for this side. The template's pools are NiFi's own, which take no H2 database. */
+    private String pool(String side, Database database) throws IOException {
+        if (!database.url().startsWith("jdbc:h2:")) {
+            return side + " Connection Pool";
+        }
+        String name = side + " H2 Pool";
+        flow.services()
+                .addIfAbsent(
+                        name,
+                        "io.tablediff.server.EmbeddedH2Pool",
+                        Map.of(
+                                "URL",
+                                "#{" + side + " URL}",
+                                "User",
+                                "#{" + side + " User}",
+                                "Password",
+                                "#{" + side + " Password}"));
+        return name;
     }
 
     /** Runs to the end and fills the folder. The run's id is returned. */

@@ -75,11 +75,11 @@ class LauncherIT {
     }
 
     @Test
-    void passesOnThatNiFiRefusesH2() throws IOException {
-        Launch.Outcome outcome =
-                Launch.run("jdbc:h2:mem:a", "jdbc:h2:mem:b", "Tables=t").finish();
+    void refusesAnH2UrlThatWouldRunStatements() throws IOException {
+        Launch.Outcome outcome = Launch.run("jdbc:h2:mem:a;INIT=CREATE TABLE t (id INT)", "jdbc:h2:mem:b", "Tables=t")
+                .finish();
 
-        assertThat(outcome.expect(2, "failed").err()).contains("unsupported scheme [jdbc:h2]");
+        assertThat(outcome.expect(2, "failed").err()).contains("with no settings but");
     }
 
     @Test

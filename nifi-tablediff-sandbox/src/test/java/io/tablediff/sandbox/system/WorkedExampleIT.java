@@ -8,9 +8,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class WorkedExampleIT {
-    /** NiFi's connection pools refuse H2, as {@link LauncherIT} shows. */
+
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB"})
+    @EnumSource(Engine.class)
     void findsAndRepairsOneDifferenceOfEachKind(Engine engine) throws IOException {
         try (Pair pair = Pair.workedExample(engine)) {
             Launch.Outcome compared = pair.run("Tables=words").finish().expect(1, "different");
