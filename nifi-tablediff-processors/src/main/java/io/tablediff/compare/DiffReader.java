@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.google.common.collect.AbstractIterator;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Json;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a diff file, with any line ends, blank lines or byte-order mark. An error names the line. */
 public final class DiffReader extends AbstractIterator<DiffRecord> {
-    private static final com.fasterxml.jackson.databind.ObjectReader RECORDS =
+    private static final ObjectReader RECORDS =
             Json.MAPPER.readerFor(DiffRecord.class).without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
     private final JsonParser parser;

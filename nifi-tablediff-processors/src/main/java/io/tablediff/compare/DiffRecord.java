@@ -2,6 +2,7 @@ package io.tablediff.compare;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import io.tablediff.model.Both;
 import io.tablediff.model.Change;
 import io.tablediff.model.DiffException;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param restore in an undo record, the deleted or inserted row's columns that were not compared
  * @param reason why the row was not applied, in records that a repair wrote
  */
-@com.fasterxml.jackson.annotation.JsonIgnoreProperties(ignoreUnknown = true)
+@JsonIgnoreProperties(ignoreUnknown = true)
 public record DiffRecord(
         int version,
         String table,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
+import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tablediff.model.Both;
@@ -13,6 +14,7 @@ import io.tablediff.sql.Access;
 import io.tablediff.sql.Cancellation;
 import io.tablediff.sql.DatabaseException;
 import io.tablediff.sql.Session;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -85,7 +87,7 @@ public final class Sessions implements AutoCloseable {
     /** Waits as long as the limit on rows per second asks for rows that were just read. */
     public void throttle(long rows) {
         RateLimiter rate = pools.rowRate();
-        while (rate != null && rows > 0 && !rate.tryAcquire(com.google.common.primitives.Ints.saturatedCast(rows))) {
+        while (rate != null && rows > 0 && !rate.tryAcquire(Ints.saturatedCast(rows))) {
             cancellation.sleep(Duration.ofMillis(5));
         }
     }
@@ -130,9 +132,7 @@ public final class Sessions implements AutoCloseable {
             borrowed = pools.pools().on(side).borrow();
             // NiFi wraps a pool's connection, statements and results in reflective proxies, but not what unwrap
             // returns.
-            Connection direct = java.lang.reflect.Proxy.isProxyClass(borrowed.getClass())
-                    ? borrowed.unwrap(Connection.class)
-                    : borrowed;
+            Connection direct = Proxy.isProxyClass(borrowed.getClass()) ? borrowed.unwrap(Connection.class) : borrowed;
             return new Session(
                     side,
                     borrowed,

@@ -89,7 +89,7 @@ record HistoryKeys(TablePlan plan, TableName history) implements ChangedKeys {
     private static String respell(ColumnType type, String text) {
         return switch (type.kind()) {
             case NUMBER -> Numbers.isSpecial(text) ? text : new BigDecimal(text.strip()).toPlainString();
-            case UUID -> java.util.UUID.fromString(text).toString();
+            case UUID -> UUID.fromString(text).toString();
             case BINARY -> HexFormat.of().formatHex(HexFormat.of().parseHex(text.replaceFirst("^\\\\x", "")));
             case DATE -> LocalDate.parse(text).toString();
             case TIMESTAMP -> Times.of(LocalDateTime.parse(text.replace(' ', 'T')));

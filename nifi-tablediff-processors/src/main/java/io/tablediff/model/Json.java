@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.google.common.hash.Hashing;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 
@@ -53,7 +54,7 @@ public final class Json {
 
     /** A short digest of a value's JSON form. */
     public static String fingerprint(Object value) {
-        return com.google.common.hash.Hashing.sha256()
+        return Hashing.sha256()
                 .hashString(write(value), StandardCharsets.UTF_8)
                 .toString()
                 .substring(0, 16);

@@ -1,6 +1,7 @@
 package io.tablediff.model;
 
 import com.google.common.base.Strings;
+import com.google.common.base.Verify;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -31,7 +32,7 @@ public final class Times {
         String iso = text;
         if (text.endsWith("C") || text.indexOf('-') > 4) {
             Matcher era = ERA.matcher(text);
-            com.google.common.base.Verify.verify(era.matches());
+            Verify.verify(era.matches());
             int year = era.group(3) == null ? Integer.parseInt(era.group(1)) : 1 - Integer.parseInt(era.group(1));
             iso = (year < 0 ? "-" : year > 9999 ? "+" : "")
                     + Strings.padStart(Integer.toString(Math.abs(year)), 4, '0')

@@ -3,6 +3,7 @@ package io.tablediff.nifi;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
+import com.google.common.primitives.Longs;
 import io.tablediff.model.Counts;
 import io.tablediff.model.DiffKind;
 import io.tablediff.plan.Chunk;
@@ -72,8 +73,7 @@ final class Attributes {
 
     /** Zero if it is missing. */
     static long number(FlowFile flowFile, String name) {
-        return Objects.requireNonNullElse(
-                com.google.common.primitives.Longs.tryParse(Strings.nullToEmpty(flowFile.getAttribute(name))), 0L);
+        return Objects.requireNonNullElse(Longs.tryParse(Strings.nullToEmpty(flowFile.getAttribute(name))), 0L);
     }
 
     static Map<String, String> counts(Counts counts) {

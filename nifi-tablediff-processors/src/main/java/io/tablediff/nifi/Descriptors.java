@@ -3,6 +3,7 @@ package io.tablediff.nifi;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import com.google.common.primitives.Ints;
 import io.tablediff.model.DiffException;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -16,6 +17,7 @@ import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.controller.ControllerService;
 import org.apache.nifi.processor.util.StandardValidators;
+import org.apache.nifi.util.FormatUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Declares and reads properties. One function both validates and parses a value, and a blank value is unset. */
@@ -92,9 +94,8 @@ final class Descriptors {
 
     /** Takes 50000, 50,000, 50_000 and 50 000. */
     static int count(String text) {
-        Integer count = text.matches("\\d{1,3}([,_\\h]\\d{3})*|\\d+")
-                ? com.google.common.primitives.Ints.tryParse(text.replaceAll("\\D", ""))
-                : null;
+        Integer count =
+                text.matches("\\d{1,3}([,_\\h]\\d{3})*|\\d+") ? Ints.tryParse(text.replaceAll("\\D", "")) : null;
         if (count == null || count < 1) {
             throw new DiffException("it must be a whole number from 1 to " + Integer.MAX_VALUE);
         }
@@ -119,8 +120,7 @@ final class Descriptors {
     static Duration duration(String text) {
         return text.equals("0")
                 ? Duration.ZERO
-                : Duration.ofMillis(
-                        (long) org.apache.nifi.util.FormatUtils.getPreciseTimeDuration(text, TimeUnit.MILLISECONDS));
+                : Duration.ofMillis((long) FormatUtils.getPreciseTimeDuration(text, TimeUnit.MILLISECONDS));
     }
 
     static String zone(String text) {

@@ -2,6 +2,7 @@ package io.tablediff.nifi;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import io.tablediff.model.DiffKind;
 import io.tablediff.plan.ChunkId;
 import io.tablediff.repair.FixSpool;
@@ -25,6 +26,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.ProcessSession;
 
@@ -85,7 +87,7 @@ record LiveRepair(Task task, RepairOptions options) {
                         .filter(flowFile -> isDue(due.get(), Attributes.chunkId(flowFile)))
                         .toList(),
                 Comparator.reverseOrder());
-        task.session().remove(com.google.common.collect.Sets.difference(Set.copyOf(all), Set.copyOf(inputs)));
+        task.session().remove(Sets.difference(Set.copyOf(all), Set.copyOf(inputs)));
         if (!inputs.isEmpty()) {
             applyDue(due.get(), inputs);
         }
@@ -109,7 +111,7 @@ record LiveRepair(Task task, RepairOptions options) {
             parents.putIfAbsent(input.getAttribute(Attributes.TABLE), input);
         }
         Function<RepairTable, FlowFile> parent = table -> requireNonNull(parents.get(table.label()));
-        java.util.function.ToIntFunction<RepairTable> number =
+        ToIntFunction<RepairTable> number =
                 table -> Attributes.chunkId(parent.apply(table)).table();
         // A fix on another node may be what a stuck one waits for. A sweep then brings them together.
         boolean mayFail = held.equals(due.chunks()) || due.lastChance();

@@ -1,5 +1,6 @@
 package io.tablediff.plan;
 
+import com.google.common.primitives.Ints;
 import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Limits;
 import io.tablediff.model.Numbers;
@@ -143,11 +144,8 @@ public final class RangeSplitter {
             }
             return samples;
         }
-        try (Cursor cursor = session.open(
-                scan.rangeColumns(),
-                from,
-                ROWS_PER_FETCH,
-                com.google.common.primitives.Ints.saturatedCast(stride * count))) {
+        try (Cursor cursor =
+                session.open(scan.rangeColumns(), from, ROWS_PER_FETCH, Ints.saturatedCast(stride * count))) {
             for (long position = 1; samples.size() < count; position++) {
                 Row row = position % stride == 0 ? cursor.next() : null;
                 if (row != null) {

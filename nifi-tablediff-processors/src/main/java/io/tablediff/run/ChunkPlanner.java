@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.Lock;
@@ -71,8 +72,7 @@ public final class ChunkPlanner {
     public void planAll(Supplier<Sessions> connections, String run, PlanListener listener) {
         try (Watchdog.Activity planning = watchdog.working()) {
             while (true) {
-                Queue<Integer> tables = new java.util.concurrent.ConcurrentLinkedQueue<>(
-                        checkpoint.read(state -> unplanned(state, run)));
+                Queue<Integer> tables = new ConcurrentLinkedQueue<>(checkpoint.read(state -> unplanned(state, run)));
                 if (tables.isEmpty()) {
                     return;
                 }

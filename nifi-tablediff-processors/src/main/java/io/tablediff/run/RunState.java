@@ -1,5 +1,6 @@
 package io.tablediff.run;
 
+import com.google.common.base.Utf8;
 import io.tablediff.model.Comparison;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Json;
@@ -115,8 +116,7 @@ final class RunState {
     int bytes(String prefix) {
         return stored.entrySet().stream()
                 .filter(entry -> entry.getKey().startsWith(prefix))
-                .mapToInt(
-                        entry -> entry.getKey().length() + com.google.common.base.Utf8.encodedLength(entry.getValue()))
+                .mapToInt(entry -> entry.getKey().length() + Utf8.encodedLength(entry.getValue()))
                 .sum();
     }
 

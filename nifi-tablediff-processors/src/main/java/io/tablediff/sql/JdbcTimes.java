@@ -1,7 +1,9 @@
 package io.tablediff.sql;
 
+import java.sql.Date;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -48,12 +50,10 @@ public final class JdbcTimes {
             switch (value) {
                 case LocalDate date ->
                     statement.setDate(
-                            position, new java.sql.Date(utc(date.atStartOfDay()).toEpochMilli()), calendar());
+                            position, new Date(utc(date.atStartOfDay()).toEpochMilli()), calendar());
                 case LocalTime time ->
                     statement.setTime(
-                            position,
-                            new java.sql.Time(utc(time.atDate(LocalDate.EPOCH)).toEpochMilli()),
-                            calendar());
+                            position, new Time(utc(time.atDate(LocalDate.EPOCH)).toEpochMilli()), calendar());
                 case LocalDateTime timestamp ->
                     statement.setTimestamp(position, Timestamp.from(utc(timestamp)), calendar());
                 default -> throw unsupported;

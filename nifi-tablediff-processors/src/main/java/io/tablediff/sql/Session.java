@@ -3,6 +3,7 @@ package io.tablediff.sql;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Side;
 import java.math.BigDecimal;
+import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -185,7 +186,7 @@ public final class Session implements AutoCloseable {
             return new Cancellation.CancelledException();
         }
         // A batch's own message repeats the statement with all its values; the next one is the database's.
-        SQLException cause = error instanceof java.sql.BatchUpdateException && error.getNextException() != null
+        SQLException cause = error instanceof BatchUpdateException && error.getNextException() != null
                 ? error.getNextException()
                 : error;
         return new DatabaseException("The " + side + " database reports", dialect.classify(cause), cause);

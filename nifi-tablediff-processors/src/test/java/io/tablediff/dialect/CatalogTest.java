@@ -29,6 +29,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -252,8 +253,8 @@ class CatalogTest {
     }
 
     private static DatabaseException.Cause causeOf(Session session, Sql statement) {
-        DatabaseException error = org.junit.jupiter.api.Assertions.assertThrows(
-                DatabaseException.class, () -> session.write(List.of(statement)));
+        DatabaseException error =
+                Assertions.assertThrows(DatabaseException.class, () -> session.write(List.of(statement)));
         session.rollback();
         return error.reason();
     }

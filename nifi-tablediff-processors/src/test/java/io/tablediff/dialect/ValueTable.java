@@ -1,5 +1,6 @@
 package io.tablediff.dialect;
 
+import com.google.common.io.Resources;
 import io.tablediff.model.Row;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -25,8 +26,7 @@ record ValueTable(List<String> setUp, List<Type> types) {
         String file = (engine.isMySqlFamily() ? "mysql" : engine.id()) + ".values";
         ValueTable table = new ValueTable(new ArrayList<>(), new ArrayList<>());
         Type type = null;
-        for (String line :
-                com.google.common.io.Resources.readLines(ValueTable.class.getResource(file), StandardCharsets.UTF_8)) {
+        for (String line : Resources.readLines(ValueTable.class.getResource(file), StandardCharsets.UTF_8)) {
             String text = line.strip().replace("[" + engine.id() + "] ", "");
             boolean applies = !text.matches("\\[[a-z]+] .*");
             if (line.startsWith(" ")) {

@@ -18,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Writers commit late and out of order, and the flow restarts in mid-run. No change may be lost. */
 class BusySourceTest {
@@ -26,7 +27,7 @@ class BusySourceTest {
     private static final long SEED = 7;
 
     @ParameterizedTest
-    @org.junit.jupiter.params.provider.MethodSource("io.tablediff.incremental.IncrementalSyncTest#enginesAndMethods")
+    @MethodSource("io.tablediff.incremental.IncrementalSyncTest#enginesAndMethods")
     void endsWithTablesThatAFullRunFindsEqual(Engine engine, String method) {
         AtomicBoolean writing = new AtomicBoolean(true);
         Random random = new Random(SEED);

@@ -130,6 +130,8 @@ class HistorySyncTest {
                                     "CREATE TABLE parts (a text, b uuid, c bytea, d timestamp, e numeric(30, 2), f char(4), PRIMARY KEY (a, b, c, d, e, f))"));
             orders.source.execute(
                     "CREATE TRIGGER parts_log AFTER INSERT ON parts FOR EACH ROW EXECUTE FUNCTION log_change('a', 'b', 'c', 'd', 'e', 'f')");
+            // An empty target would be compared in full.
+            orders.source.execute("INSERT INTO parts VALUES ('', gen_random_uuid(), '', '2030-01-01', 0, 'x')");
             orders.flow.set("Tables", "parts").repair();
             orders.source.execute(
                     "INSERT INTO parts VALUES ('it''s \"a\", b', gen_random_uuid(), '\\x00ff', '2030-01-01 10:00:00.50', 12345678901234567890.10, 'x')");

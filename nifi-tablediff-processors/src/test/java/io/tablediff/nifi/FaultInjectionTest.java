@@ -12,6 +12,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -22,7 +23,7 @@ class FaultInjectionTest {
     private static final int STRIDE = Boolean.getBoolean("tablediff.exhaustive") ? 1 : 41;
 
     private final AtomicInteger countdown = new AtomicInteger();
-    private final List<String> changedSettings = new java.util.concurrent.CopyOnWriteArrayList<>();
+    private final List<String> changedSettings = new CopyOnWriteArrayList<>();
     private volatile String sqlState;
 
     @ParameterizedTest

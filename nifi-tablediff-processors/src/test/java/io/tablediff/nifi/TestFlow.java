@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -24,7 +25,9 @@ import org.apache.nifi.components.state.Scope;
 import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.controller.ControllerService;
 import org.apache.nifi.processor.Relationship;
+import org.apache.nifi.reporting.InitializationException;
 import org.apache.nifi.util.MockFlowFile;
+import org.apache.nifi.util.MockProcessSession;
 import org.apache.nifi.util.TestRunner;
 import org.apache.nifi.util.TestRunners;
 
@@ -61,7 +64,7 @@ public final class TestFlow implements AutoCloseable {
         try {
             generate.addControllerService(
                     "real", service, Map.of("Source Connection Pool", "source", "Target Connection Pool", "target"));
-        } catch (org.apache.nifi.reporting.InitializationException e) {
+        } catch (InitializationException e) {
             throw new IllegalStateException(e);
         }
         for (TestRunner runner : runners) {
@@ -245,13 +248,12 @@ public final class TestFlow implements AutoCloseable {
 
     private void call(TestRunner runner) {
         // The runner would search every session that it ever made.
-        List<org.apache.nifi.util.MockProcessSession> sessions = new java.util.concurrent.CopyOnWriteArrayList<>();
+        List<MockProcessSession> sessions = new CopyOnWriteArrayList<>();
         runner.getProcessor().onTrigger(runner.getProcessContext(), () -> {
-            sessions.add((org.apache.nifi.util.MockProcessSession)
-                    runner.getProcessSessionFactory().createSession());
+            sessions.add((MockProcessSession) runner.getProcessSessionFactory().createSession());
             return sessions.getLast();
         });
-        for (org.apache.nifi.util.MockProcessSession session : sessions) {
+        for (MockProcessSession session : sessions) {
             for (Relationship relationship : runner.getProcessor().getRelationships()) {
                 session.getFlowFilesForRelationship(relationship)
                         .forEach(flowFile -> route(runner, relationship.getName(), flowFile));
@@ -279,7 +281,7 @@ public final class TestFlow implements AutoCloseable {
         try {
             runner.addControllerService(id, added);
             runner.enableControllerService(added);
-        } catch (org.apache.nifi.reporting.InitializationException e) {
+        } catch (InitializationException e) {
             throw new IllegalStateException(e);
         }
     }

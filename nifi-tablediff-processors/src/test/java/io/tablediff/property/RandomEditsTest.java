@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
 import io.tablediff.dialect.AnyDatabase;
 import io.tablediff.dialect.AnyEngine;
 import io.tablediff.model.Both;
@@ -22,6 +23,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -58,7 +60,7 @@ class RandomEditsTest {
         long seed = FIRST_SEED;
         for (; edits < EDITS && failures.size() < MOST_FAILURES; seed++) {
             // Neighbouring seeds would give nearly the same first numbers.
-            Random random = new Random(new java.util.SplittableRandom(seed).nextLong());
+            Random random = new Random(new SplittableRandom(seed).nextLong());
             // Half of the pairs are two servers, since only those hash inside the databases.
             List<AnyEngine> choices = random.nextBoolean() ? SERVERS : List.of(AnyEngine.values());
             Both<AnyDatabase> pair = Both.of(side -> database(Family.pick(random, choices), side));
@@ -95,12 +97,8 @@ class RandomEditsTest {
             Multiset<String> found = HashMultiset.create(
                     result.differences().stream().map(RandomEditsTest::describe).toList());
             Multiset<String> made = HashMultiset.create(scenario.expected());
-            assertThat(com.google.common.collect.Multisets.difference(made, found))
-                    .as("missed")
-                    .isEmpty();
-            assertThat(com.google.common.collect.Multisets.difference(found, made))
-                    .as("invented")
-                    .isEmpty();
+            assertThat(Multisets.difference(made, found)).as("missed").isEmpty();
+            assertThat(Multisets.difference(found, made)).as("invented").isEmpty();
             if (repair) {
                 assertThat(flow.set("Chunk Size", "50000").compare().summary().status())
                         .as("after the repair")

@@ -14,6 +14,7 @@ import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
 import java.math.BigDecimal;
 import java.sql.DatabaseMetaData;
+import java.sql.JDBCType;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.List;
@@ -80,7 +81,7 @@ public final class DerbyDialect extends GenericDialect {
         return switch (jdbcType) {
             case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY -> "CHAR FOR BIT DATA";
             case Types.VARCHAR, Types.LONGVARCHAR -> "CHAR";
-            default -> java.sql.JDBCType.valueOf(jdbcType).getName();
+            default -> JDBCType.valueOf(jdbcType).getName();
         };
     }
 

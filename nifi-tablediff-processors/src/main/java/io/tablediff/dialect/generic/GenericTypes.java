@@ -18,6 +18,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.OffsetTime;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Objects;
@@ -197,7 +198,7 @@ public final class GenericTypes {
 
     /** Spelled as PostgreSQL does. The offset is part of the value, though {@code =} ignores it. */
     private ColumnType.Builder zonedTime() {
-        DateTimeFormatter format = new java.time.format.DateTimeFormatterBuilder()
+        DateTimeFormatter format = new DateTimeFormatterBuilder()
                 .append(DateTimeFormatter.ISO_LOCAL_TIME)
                 .appendOffset("+HH:mm:ss", "+00")
                 .toFormatter(Locale.ROOT);

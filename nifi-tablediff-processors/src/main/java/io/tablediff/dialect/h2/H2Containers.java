@@ -2,11 +2,13 @@ package io.tablediff.dialect.h2;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Preconditions;
 import io.tablediff.dialect.generic.GenericTypes;
 import io.tablediff.model.Numbers;
 import io.tablediff.model.ValueKind;
 import io.tablediff.sql.ColumnType;
 import io.tablediff.sql.Sql;
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.Types;
 import java.util.ArrayList;
@@ -37,7 +39,7 @@ final class H2Containers {
         };
         return ColumnType.of(element.declared() + " ARRAY", ValueKind.OTHER)
                 .reader((row, column) -> {
-                    java.sql.Array array = row.getArray(column);
+                    Array array = row.getArray(column);
                     if (array == null) {
                         return null;
                     }
@@ -83,8 +85,7 @@ final class H2Containers {
     static ColumnType row(List<Map.Entry<String, ColumnType>> fields) {
         Function<String, List<@Nullable String>> parse = text -> {
             List<String> items = split(text, '(', ')');
-            com.google.common.base.Preconditions.checkArgument(
-                    items.size() == fields.size(), "Not a row of %s fields", fields.size());
+            Preconditions.checkArgument(items.size() == fields.size(), "Not a row of %s fields", fields.size());
             List<@Nullable String> values = new ArrayList<>();
             for (String item : items) {
                 values.add(
@@ -189,7 +190,7 @@ final class H2Containers {
 
     /** The items between the outer brackets, still quoted. */
     private static List<String> split(String text, char open, char close) {
-        com.google.common.base.Preconditions.checkArgument(
+        Preconditions.checkArgument(
                 text.length() > 1 && text.charAt(0) == open && text.charAt(text.length() - 1) == close,
                 "Not an array or row");
         List<String> items = new ArrayList<>();

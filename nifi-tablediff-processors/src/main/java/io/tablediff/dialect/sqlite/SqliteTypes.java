@@ -1,5 +1,6 @@
 package io.tablediff.dialect.sqlite;
 
+import com.google.common.primitives.Longs;
 import io.tablediff.dialect.generic.GenericTypes;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Numbers;
@@ -167,7 +168,7 @@ final class SqliteTypes {
 
     private static Object parse(String literal) {
         if (!isQuoted(literal)) {
-            Long whole = com.google.common.primitives.Longs.tryParse(literal);
+            Long whole = Longs.tryParse(literal);
             return whole == null ? (Object) Double.valueOf(literal) : whole;
         }
         String inner = literal.substring(literal.indexOf('\'') + 1, literal.length() - 1);
