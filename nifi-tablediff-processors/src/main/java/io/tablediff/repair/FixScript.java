@@ -19,6 +19,7 @@ import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -26,12 +27,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Writes fixes as a script for one database's own client. Each statement touches its row only if that is as it was seen. */
 public final class FixScript {
-    private static final long WINDOW_BYTES = 96 << 20;
+    private static final long WINDOW_BYTES = 64 << 20;
 
     private final Sessions sessions;
     private final SyncPolicy policy;
@@ -88,17 +89,17 @@ public final class FixScript {
                 if (obstacle.isPresent()) {
                     comment(edit.table().label() + " " + edit.fixes().getFirst().describeKey() + ": " + obstacle.get());
                 } else if (held.isPresent()) {
-                    comment(held.get() + ": "
-                            + String.join(" ", statements(new Step(edit, edit.before(), edit.after()))));
+                    print("-- " + oneLine(held.get()) + ": ");
+                    statements(new Step(edit, edit.before(), edit.after()))
+                            .forEach(sql -> Sql.of(sql, ";").render(dialect::literal, text -> print(oneLine(text))));
+                    print("\n");
                 } else {
                     due.add(edit);
                 }
             }
             for (FixOrder.Unit unit : FixOrder.of(sessions, due)) {
                 for (Step step : unit.steps()) {
-                    out.write(statements(step).stream()
-                            .map(statement -> statement + "\n")
-                            .collect(Collectors.joining()));
+                    statements(step).forEach(sql -> Sql.of(sql, ";\n").render(dialect::literal, this::print));
                 }
             }
         }
@@ -121,19 +122,15 @@ public final class FixScript {
                 : Optional.empty();
     }
 
-    private List<String> statements(Step step) {
+    private Stream<Sql> statements(Step step) {
         Edit edit = step.edit();
-        Dialect dialect = edit.written().dialect();
         long copies = edit.row().copies(edit.side());
         long count = Math.max(1, Math.abs(edit.copiesAfter() - copies));
         if (step.from() != null && step.to() != null && step.assigned().isEmpty()) {
-            return List.of();
+            return Stream.empty();
         }
         return LongStream.range(0, count)
-                .mapToObj(done ->
-                        statement(step, step.from() == null ? copies + done : copies - done)
-                                        .render(dialect::literal) + ";")
-                .toList();
+                .mapToObj(done -> statement(step, step.from() == null ? copies + done : copies - done));
     }
 
     private Sql statement(Step step, long copies) {
@@ -170,8 +167,20 @@ public final class FixScript {
         return Sql.of("(SELECT n FROM (", count, ") counted) = " + expected);
     }
 
-    /** A line break in a name or value would end the comment and make the rest run. */
-    private void comment(String text) throws IOException {
-        out.write("-- " + CharMatcher.javaIsoControl().replaceFrom(text, ' ') + "\n");
+    private void comment(String text) {
+        print("-- " + oneLine(text) + "\n");
+    }
+
+    /** A line break in a name or value would end a comment and make the rest run. */
+    private static String oneLine(String text) {
+        return CharMatcher.javaIsoControl().replaceFrom(text, ' ');
+    }
+
+    private void print(String text) {
+        try {
+            out.write(text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -5,6 +5,7 @@ import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.PeekingIterator;
 import io.tablediff.model.Both;
+import io.tablediff.model.Limits;
 import io.tablediff.plan.TableMatch;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -28,7 +29,9 @@ final class Windows extends AbstractIterator<List<List<Fix>>> {
     protected @Nullable List<List<Fix>> computeNext() {
         Map<List<Object>, List<Fix>> rows = new LinkedHashMap<>();
         long bytes = 0;
-        while (fixes.hasNext()) {
+        // Looking at the next fix reads it, which a full window has no room for unless copies may follow.
+        boolean full = false;
+        while (!full && fixes.hasNext()) {
             Fix fix = fixes.peek();
             TableMatch match = fix.table().match();
             List<Object> identity =
@@ -36,7 +39,8 @@ final class Windows extends AbstractIterator<List<List<Fix>>> {
             List<Fix> copies = rows.get(identity);
             if (copies == null && bytes < memoryBytes) {
                 rows.put(identity, Lists.newArrayList(fix));
-                bytes += BYTES_PER_FIX + fix.row().bytes();
+                // A large row is held several times over while it is read and written.
+                bytes += BYTES_PER_FIX + fix.row().bytes() * (fix.row().bytes() > Limits.LARGE_ROW_BYTES ? 4 : 1);
             } else if (copies != null && !match.keyed() && isCopy(copies.getFirst(), fix)) {
                 copies.add(copies.getLast().equals(fix) ? copies.getLast() : fix);
             } else {
@@ -44,6 +48,7 @@ final class Windows extends AbstractIterator<List<List<Fix>>> {
                 break;
             }
             fixes.next();
+            full = match.keyed() && bytes >= memoryBytes;
         }
         return rows.isEmpty() ? endOfData() : List.copyOf(rows.values());
     }

@@ -3,6 +3,7 @@ package io.tablediff.sql;
 import java.sql.Types;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +61,7 @@ public final class Sql {
     /** The text with each value replaced, by a question mark or by a literal. */
     public String render(Function<Value, String> replacement) {
         StringBuilder text = new StringBuilder();
-        render(text, replacement);
+        render(replacement, text::append);
         return text.toString();
     }
 
@@ -72,12 +73,13 @@ public final class Sql {
         });
     }
 
-    private void render(StringBuilder text, Function<Value, String> replacement) {
+    /** Hands the text over piece by piece, so that a statement with large values is never held whole. */
+    public void render(Function<Value, String> replacement, Consumer<String> out) {
         for (Object piece : pieces) {
             if (piece instanceof Sql nested) {
-                nested.render(text, replacement);
+                nested.render(replacement, out);
             } else {
-                text.append(piece instanceof Value value ? replacement.apply(value) : piece);
+                out.accept(piece instanceof Value value ? replacement.apply(value) : piece.toString());
             }
         }
     }

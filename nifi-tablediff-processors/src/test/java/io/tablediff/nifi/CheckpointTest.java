@@ -167,6 +167,9 @@ class CheckpointTest {
             TestFlow flow = tables.flow().set("Chunk Size", "1").start(false).trigger();
             assertThat(flow.state()).hasSizeBetween(200, 300);
             assertThat(flow.state().toString()).hasSizeLessThan(50_000);
+            TableSummary table = flow.finish().table();
+            assertThat(table.chunks()).isBetween(5_000, 10_000);
+            assertThat(table.sourceRows()).isEqualTo(10_500);
         }
     }
 

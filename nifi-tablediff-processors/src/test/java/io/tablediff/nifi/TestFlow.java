@@ -191,6 +191,10 @@ public final class TestFlow implements AutoCloseable {
         return this;
     }
 
+    public void report() {
+        call(report);
+    }
+
     /** Works until a run is reported. */
     public FlowResult finish() {
         until(() -> outputs.containsKey("summary"), () -> {
