@@ -1,5 +1,7 @@
 package io.tablediff.bench;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -32,7 +34,11 @@ import java.util.Set;
 final class Product implements Closeable {
     static final String COMPARE = "compare";
     static final String REPAIR = "compare-and-repair";
-    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build());
 
     private final Path folder = Files.createTempDirectory("tablediff-bench-");
     private final NiFiHome home = new NiFiHome(Checkout.current(), folder.resolve("nifi"));
