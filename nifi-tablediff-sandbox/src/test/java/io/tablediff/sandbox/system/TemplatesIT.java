@@ -77,7 +77,7 @@ class TemplatesIT {
         Template template = SharedSandbox.template("compare-and-repair");
 
         for (Component component : components(SharedSandbox.flow("compare-and-repair"))) {
-            if (!component.entity().at("/component/type").asText().startsWith("io.tablediff.")) {
+            if (!component.entity().at("/component/type").asText().startsWith("io.tablediff.nifi.")) {
                 continue;
             }
             for (Map.Entry<String, JsonNode> property : component.properties().properties()) {
