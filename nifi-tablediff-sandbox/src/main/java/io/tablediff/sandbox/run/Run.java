@@ -9,6 +9,7 @@ import io.tablediff.sandbox.nifi.Queue;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Drives a comparing template through one run, or through the rest of an interrupted one. */
@@ -105,6 +106,10 @@ public final class Run {
             // An open pool would keep the database's files locked.
             flow.stop();
             flow.services().disable(service -> true);
+            // Leaves the flow wired as its template is.
+            for (String pool : List.of("Source Connection Pool", "Target Connection Pool")) {
+                flow.services().link(SERVICE, pool, pool);
+            }
         } else {
             flow.requestStop();
         }
