@@ -15,6 +15,7 @@ import io.tablediff.sql.KeyRange;
 import io.tablediff.sql.Scan;
 import io.tablediff.sql.Sql;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -51,8 +52,11 @@ final class DatabaseChecksummer implements Checksummer {
         this.digests = digests;
         this.salt = salt;
         this.sameEngine = digests.map(Digests::family).same();
-        this.fields = Both.of(
-                side -> match.pairs().stream().map(pair -> field(pair, side)).toList());
+        this.fields = Both.of(side -> match.pairs().stream()
+                .map(pair -> field(pair, side))
+                // MySQL reuses one buffer to print values, until it passes on a text in its place.
+                .sorted(Comparator.comparing(Digests.Field::shape))
+                .toList());
         Stream<ColumnPair> key = match.keyed()
                 ? match.keyPositions().stream()
                         .map(match.pairs()::get)
@@ -73,7 +77,7 @@ final class DatabaseChecksummer implements Checksummer {
     public List<Checksum> of(Sessions sessions, Side side, Scan scan, List<KeyRange> ranges) {
         List<Checksum> checksums = new ArrayList<>();
         for (List<KeyRange> batch : Lists.partition(ranges, RANGES_PER_STATEMENT)) {
-            Digests.Request request = new Digests.Request(scan, fields.on(side), order.on(side), batch);
+            Digests.Request request = new Digests.Request(scan, fields.on(side), order.on(side), batch, sameEngine);
             Sql sql = needsOrder()
                     ? digests.on(side).shared(request, side)
                     : digests.on(side).own().orElseThrow().apply(request, salt);
@@ -93,20 +97,22 @@ final class DatabaseChecksummer implements Checksummer {
         String text = column.type()
                 .printer()
                 .print(column.quoted(), new ColumnType.Peer(types.on(side.other()), sameEngine, pair.rounding(side)));
-        boolean free = types.any(type -> FREE_KINDS.contains(type.kind()));
-        boolean large = types.any(type -> FREE_KINDS.contains(type.kind()) && type.length() > LONGEST_SMALL_CHARACTERS);
-        Digests.Shape shape = !free
-                ? Digests.Shape.FIXED
-                : !large
-                        ? Digests.Shape.SHORT
-                        : types.all(type -> type.kind() == ValueKind.TEXT)
-                                ? Digests.Shape.LONG_TEXT
-                                : Digests.Shape.DIGEST;
         return new Digests.Field(
                 column,
                 text,
-                shape,
+                shape(types),
                 pair.nullable(),
                 types.all(type -> type.isInteger() && !type.fits("NaN") && !type.fits("9223372036854775808")));
+    }
+
+    private static Digests.Shape shape(Both<ColumnType> types) {
+        if (!types.any(type -> FREE_KINDS.contains(type.kind()))) {
+            return Digests.Shape.FIXED;
+        }
+        boolean text = types.all(type -> type.kind() == ValueKind.TEXT);
+        if (types.any(type -> FREE_KINDS.contains(type.kind()) && type.length() > LONGEST_SMALL_CHARACTERS)) {
+            return text ? Digests.Shape.LONG_TEXT : Digests.Shape.DIGEST;
+        }
+        return text ? Digests.Shape.SHORT_TEXT : Digests.Shape.SHORT;
     }
 }

@@ -7,30 +7,35 @@ import io.tablediff.plan.Chunk;
 import io.tablediff.plan.RangeSplitter;
 import io.tablediff.plan.TablePlan;
 import io.tablediff.sql.KeyRange;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** Decides, for one table, where checksums pay and where it is quicker to read the rows. */
 public final class TableChecksums {
     /** Below this, another round of checksums costs more than the rows that it saves. */
-    private static final int ROWS_WORTH_SPLITTING = 300;
+    private static final int ROWS_WORTH_SPLITTING = 100;
 
-    private static final int PARTS_PER_BISECTION = 16;
-    private static final int PROBED_PARTS = 3;
+    private static final int PARTS_PER_BISECTION = 8;
+    /** With more suspects in a chunk, reading them is quicker than hashing them again. */
+    private static final int MOST_BISECTED = RangeSplitter.PARTS / 4;
+    /** Fewer parts do not show how dense the differences are. */
+    private static final int FEWEST_TELLING_PARTS = 6;
 
     private final TablePlan plan;
     private final RangeSplitter splitter;
     private final Checksummer checksummer;
     private final boolean inDatabase;
     private final boolean usable;
-
-    /** Whether every part of the last chunk differed. Only a hint. */
+    /** Whether nearly every part of the last chunk differed. Only a hint. */
     private volatile boolean dense;
+
+    /** A range with what the checksums say of it. The rows are those of its larger side. */
+    private record Part(KeyRange range, long rows, boolean equal, boolean lopsided) {
+        Verdict.Suspect asSuspect(boolean narrowable) {
+            return new Verdict.Suspect(range, narrowable && !lopsided ? rows : 0);
+        }
+    }
 
     public TableChecksums(TablePlan plan, RangeSplitter splitter, long salt) {
         Optional<DatabaseChecksummer> database = DatabaseChecksummer.of(plan, salt);
@@ -57,81 +62,102 @@ public final class TableChecksums {
         List<Row> splits = chunk.splits() != null
                 ? chunk.splits()
                 : splitter.split(sessions, chunk.range(), splitter.chunkRows(0), RangeSplitter.PARTS);
-        List<KeyRange> parts = chunk.range().split(splits);
-        if (dense && parts.size() > 2 * PROBED_PARTS) {
-            List<KeyRange> probed = IntStream.range(0, PROBED_PARTS)
-                    .mapToObj(i -> parts.get(parts.size() * (2 * i + 1) / (2 * PROBED_PARTS)))
-                    .toList();
-            if (compare(sessions, chunk, probed).suspects().size() == PROBED_PARTS) {
-                return Verdict.unchecked(chunk.range());
-            }
+        List<KeyRange> ranges = chunk.range().split(splits);
+        if (dense
+                && ranges.size() >= FEWEST_TELLING_PARTS
+                && !compare(sessions, chunk, List.of(ranges.get(ranges.size() / 2)))
+                        .getFirst()
+                        .equal()) {
+            return Verdict.unchecked(chunk.range());
         }
-        Verdict verdict = compare(sessions, chunk, parts);
-        dense = isDense(verdict, parts);
-        return isDense(verdict, parts) ? Verdict.unchecked(chunk.range()) : verdict;
+        List<Part> parts = compare(sessions, chunk, ranges);
+        boolean denseHere = isDense(parts);
+        dense = denseHere;
+        return denseHere
+                ? Verdict.unchecked(chunk.range())
+                : new Verdict(
+                        matchedRows(parts),
+                        parts.stream()
+                                .filter(part -> !part.equal())
+                                .map(part -> part.asSuspect(true))
+                                .toList());
     }
 
     /** Narrows the suspects until reading them is cheaper, and joins those that are neighbours. */
     public Verdict bisect(Sessions sessions, Chunk chunk, Verdict first) {
-        long matchedRows = first.matchedRows();
-        List<Verdict.Suspect> leaves = new ArrayList<>();
-        Deque<Verdict.Suspect> pending = new ArrayDeque<>(first.suspects());
-        while (!pending.isEmpty()) {
-            Verdict.Suspect suspect = pending.removeFirst();
-            boolean worthIt = inDatabase && suspect.rows() > ROWS_WORTH_SPLITTING;
-            List<KeyRange> parts = suspect.range()
-                    .split(
-                            worthIt
-                                    ? splitter.split(sessions, suspect.range(), suspect.rows(), PARTS_PER_BISECTION)
-                                    : List.of());
-            Verdict verdict = parts.size() > 1 ? compare(sessions, chunk, parts) : null;
-            if (verdict == null || isDense(verdict, parts)) {
-                addLeaf(leaves, suspect.range());
-            } else {
-                matchedRows += verdict.matchedRows();
-                // A part that hardly shrank is one repeated value, or rows that only the unsampled side has.
-                verdict.suspects()
-                        .reversed()
-                        .forEach(part -> pending.addFirst(
-                                part.rows() > suspect.rows() * 3 / 4 ? new Verdict.Suspect(part.range(), 0) : part));
+        Verdict verdict = first;
+        if (inDatabase && first.suspects().size() <= MOST_BISECTED) {
+            while (verdict.suspects().stream().anyMatch(TableChecksums::isWorthSplitting)) {
+                verdict = narrow(sessions, chunk, verdict);
             }
         }
-        return new Verdict(matchedRows, leaves);
+        return verdict.withNeighboursJoined();
     }
 
-    private Verdict compare(Sessions sessions, Chunk chunk, List<KeyRange> parts) {
+    /** One round for all the suspects together, since each round is a trip to the databases. */
+    private Verdict narrow(Sessions sessions, Chunk chunk, Verdict verdict) {
+        List<List<KeyRange>> splits = verdict.suspects().stream()
+                .map(suspect -> split(sessions, suspect))
+                .toList();
+        List<Part> all =
+                compare(sessions, chunk, splits.stream().flatMap(List::stream).toList());
+        List<Verdict.Suspect> suspects = new ArrayList<>();
+        int next = 0;
+        for (int i = 0; i < splits.size(); i++) {
+            Verdict.Suspect whole = verdict.suspects().get(i);
+            List<Part> parts = all.subList(next, next + splits.get(i).size());
+            next += parts.size();
+            if (parts.isEmpty()) {
+                suspects.add(new Verdict.Suspect(whole.range(), 0));
+            }
+            // A part that hardly shrank is one repeated value, or rows that only the unsampled side has.
+            parts.stream()
+                    .filter(part -> !part.equal())
+                    .forEach(part ->
+                            suspects.add(part.asSuspect(!isDense(parts) && part.rows() <= whole.rows() * 3 / 4)));
+        }
+        return new Verdict(verdict.matchedRows() + matchedRows(all), suspects);
+    }
+
+    /** Empty if the suspect stays whole. */
+    private List<KeyRange> split(Sessions sessions, Verdict.Suspect suspect) {
+        List<Row> bounds = isWorthSplitting(suspect)
+                ? splitter.split(sessions, suspect.range(), suspect.rows(), PARTS_PER_BISECTION)
+                : List.of();
+        return bounds.isEmpty() ? List.of() : suspect.range().split(bounds);
+    }
+
+    private List<Part> compare(Sessions sessions, Chunk chunk, List<KeyRange> ranges) {
         Both<List<Checksum>> checksums = sessions.onBoth(session -> checksummer.of(
                 sessions,
                 session.side(),
                 plan.scan(session.side(), chunk.partition()),
-                parts.stream().map(part -> plan.spell(session.side(), part)).toList()));
-        long matchedRows = 0;
-        long readRows = 0;
-        List<Verdict.Suspect> suspects = new ArrayList<>();
-        for (int i = 0; i < parts.size(); i++) {
+                ranges.stream().map(range -> plan.spell(session.side(), range)).toList()));
+        List<Part> parts = new ArrayList<>();
+        for (int i = 0; i < ranges.size(); i++) {
             Checksum source = checksums.source().get(i);
             Checksum target = checksums.target().get(i);
             long most = Math.max(source.rows(), target.rows());
-            readRows += most;
-            if (source.digest() != null && source.equals(target)) {
-                matchedRows += most;
-            } else {
-                suspects.add(new Verdict.Suspect(
-                        parts.get(i), 2 * Math.min(source.rows(), target.rows()) < most ? 0 : most));
-            }
+            parts.add(new Part(
+                    ranges.get(i),
+                    most,
+                    source.digest() != null && source.equals(target),
+                    2 * Math.min(source.rows(), target.rows()) < most));
         }
-        sessions.throttle(readRows);
-        return new Verdict(matchedRows, suspects);
+        sessions.throttle(parts.stream().mapToLong(Part::rows).sum());
+        return parts;
     }
 
-    private static boolean isDense(Verdict verdict, List<KeyRange> parts) {
-        return parts.size() > 2 * PROBED_PARTS && verdict.suspects().size() >= parts.size() * 9 / 10;
+    private static boolean isWorthSplitting(Verdict.Suspect suspect) {
+        return suspect.rows() > ROWS_WORTH_SPLITTING;
     }
 
-    private static void addLeaf(List<Verdict.Suspect> leaves, KeyRange range) {
-        boolean adjacent =
-                !leaves.isEmpty() && Objects.equals(leaves.getLast().range().upTo(), range.after());
-        leaves.add(new Verdict.Suspect(
-                adjacent ? new KeyRange(leaves.removeLast().range().after(), range.upTo()) : range, 0));
+    private static long matchedRows(List<Part> parts) {
+        return parts.stream().filter(Part::equal).mapToLong(Part::rows).sum();
+    }
+
+    private static boolean isDense(List<Part> parts) {
+        return parts.size() >= FEWEST_TELLING_PARTS
+                && parts.stream().filter(part -> !part.equal()).count() >= parts.size() * 9L / 10;
     }
 }

@@ -1,7 +1,9 @@
 package io.tablediff.checksum;
 
 import io.tablediff.sql.KeyRange;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * What checksums say about a range.
@@ -19,5 +21,18 @@ public record Verdict(long matchedRows, List<Suspect> suspects) {
 
     public static Verdict unchecked(KeyRange range) {
         return new Verdict(0, List.of(new Suspect(range, 0)));
+    }
+
+    /** For reading: no suspect is to be narrowed any more. */
+    Verdict withNeighboursJoined() {
+        List<Suspect> joined = new ArrayList<>();
+        for (Suspect suspect : suspects) {
+            KeyRange range = suspect.range();
+            boolean adjacent =
+                    !joined.isEmpty() && Objects.equals(joined.getLast().range().upTo(), range.after());
+            joined.add(new Suspect(
+                    adjacent ? new KeyRange(joined.removeLast().range().after(), range.upTo()) : range, 0));
+        }
+        return new Verdict(matchedRows, joined);
     }
 }

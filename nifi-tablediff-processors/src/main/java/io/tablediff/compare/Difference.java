@@ -63,10 +63,7 @@ public record Difference(@Nullable Row source, @Nullable Row target, long source
     }
 
     public boolean differs(TableMatch match) {
-        return sourceCopies != targetCopies
-                || (source != null
-                        && target != null
-                        && !match.changed(source, target).isEmpty());
+        return sourceCopies != targetCopies || (source != null && target != null && !match.equal(source, target));
     }
 
     public long bytes() {

@@ -1,53 +1,65 @@
 package io.tablediff.compare;
 
+import com.google.common.collect.Lists;
 import io.tablediff.checksum.Verdict;
-import io.tablediff.dialect.BoundedReads;
 import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.DiffKind;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.plan.Chunk;
+import io.tablediff.plan.TableMatch;
 import io.tablediff.plan.TablePlan;
-import io.tablediff.sql.Cursor;
-import io.tablediff.sql.Sql;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
-/** Compares the rows of a chunk's suspect ranges. */
+/** Compares the rows of a chunk's suspect ranges. Serves one chunk. */
 public final class RowComparer {
-    private static final int ROWS_PER_THROTTLE = 1_000;
-
     private final Sessions sessions;
     private final TablePlan plan;
+    private final TableMatch match;
+    private final Consumer<Difference> differing;
+    private final boolean confirms;
+    private final Both<Boolean> uniqueKeys;
 
-    public RowComparer(Sessions sessions, TablePlan plan) {
+    /** The consumer gets each difference once. */
+    public RowComparer(Sessions sessions, TablePlan plan, Consumer<Difference> differing) {
         this.sessions = sessions;
         this.plan = plan;
+        this.match = plan.match();
+        this.differing = differing;
+        this.confirms = Confirmation.isNeeded(plan);
+        this.uniqueKeys = Both.of(match::enforcesKey);
     }
 
-    /** Gives each difference to the consumer once, and returns the rows checked on each side. */
-    public Both<Long> compare(Chunk chunk, Verdict verdict, Consumer<Difference> differing) {
+    /** Returns the rows checked on each side. */
+    public Both<Long> compare(Chunk chunk, Verdict verdict) {
         Confirmation confirmation = new Confirmation(sessions, plan, differing);
-        boolean confirm = Confirmation.isNeeded(plan);
+        Both<Integer> rangesPerScan =
+                Both.of(side -> plan.scan(side, chunk.partition()).mostRanges());
         long sourceRows = verdict.matchedRows();
         long targetRows = verdict.matchedRows();
         // One-sided rows come only after the cursors are closed, so their connections are free for the lookups.
-        try (RowMatcher matcher = new RowMatcher(plan.match(), row -> {
-            if (confirm && row.kind() != DiffKind.CHANGED) {
+        try (RowMatcher matcher = new RowMatcher(match, row -> {
+            if (confirms && row.kind() != DiffKind.CHANGED) {
                 confirmation.add(row);
             } else {
                 differing.accept(row);
             }
         })) {
-            for (Verdict.Suspect suspect : verdict.suspects()) {
-                Both<Long> rows = read(
-                        side -> plan.scan(side, chunk.partition()).from(plan.spell(side, suspect.range())),
-                        matcher::add);
-                sourceRows += rows.source();
-                targetRows += rows.target();
+            for (List<Verdict.Suspect> suspects :
+                    Lists.partition(verdict.suspects(), Math.min(rangesPerScan.source(), rangesPerScan.target()))) {
+                try (CursorPair rows = new CursorPair(
+                        sessions,
+                        match,
+                        side -> plan.scan(side, chunk.partition())
+                                .from(suspects.stream()
+                                        .map(suspect -> plan.spell(side, suspect.range()))
+                                        .toList()))) {
+                    merge(rows, matcher);
+                    sourceRows += rows.count(Side.SOURCE);
+                    targetRows += rows.count(Side.TARGET);
+                }
             }
             matcher.finish();
         }
@@ -55,39 +67,52 @@ public final class RowComparer {
         return new Both<>(sourceRows, targetRows);
     }
 
-    /** Takes a row from each side in turn, so that where both come in one order few have to wait. */
-    private Both<Long> read(Function<Side, Sql> from, Consumer<Difference> consumer) {
-        Map<Side, Cursor> cursors = new ConcurrentHashMap<>();
-        try {
-            Both<Cursor> both = sessions.onBoth(session -> {
-                Cursor cursor = BoundedReads.open(
-                        sessions, session.side(), plan.match().columns(session.side()), from.apply(session.side()));
-                cursors.put(session.side(), cursor);
-                return cursor;
-            });
-            long sourceRows = 0;
-            long targetRows = 0;
-            for (long turn = 1; ; turn++) {
-                Row source = both.source().next();
-                if (source != null) {
-                    sourceRows++;
-                    consumer.accept(Difference.of(source, null));
+    /** Where both sides come in one order, partners meet here and few rows wait. No order is relied on. */
+    private void merge(CursorPair rows, RowMatcher matcher) {
+        Row source = rows.next(Side.SOURCE);
+        Row target = rows.next(Side.TARGET);
+        while (source != null && target != null) {
+            if (!settle(source, target)) {
+                // A side whose partner is already waiting has fallen behind, and catches up alone.
+                if (matcher.awaits(Side.SOURCE, source)) {
+                    matcher.add(Difference.of(source, null));
+                    source = rows.next(Side.SOURCE);
+                    continue;
                 }
-                Row target = both.target().next();
-                if (target != null) {
-                    targetRows++;
-                    consumer.accept(Difference.of(null, target));
+                if (matcher.awaits(Side.TARGET, target)) {
+                    matcher.add(Difference.of(null, target));
+                    target = rows.next(Side.TARGET);
+                    continue;
                 }
-                if (source == null && target == null) {
-                    sessions.throttle((turn - 1) % ROWS_PER_THROTTLE);
-                    return new Both<>(sourceRows, targetRows);
-                }
-                if (turn % ROWS_PER_THROTTLE == 0) {
-                    sessions.throttle(ROWS_PER_THROTTLE);
-                }
+                matcher.add(Difference.of(source, null));
+                matcher.add(Difference.of(null, target));
             }
-        } finally {
-            cursors.values().forEach(Cursor::close);
+            source = rows.next(Side.SOURCE);
+            target = rows.next(Side.TARGET);
         }
+        Side longer = source != null ? Side.SOURCE : Side.TARGET;
+        boolean lastWord = !confirms && uniqueKeys.on(longer);
+        for (Row row = source != null ? source : target; row != null; row = rows.next(longer)) {
+            if (lastWord && matcher.lacks(longer, row)) {
+                differing.accept(Difference.onlyOn(longer, row));
+            } else {
+                matcher.add(Difference.onlyOn(longer, row));
+            }
+        }
+    }
+
+    /** False unless the two have one key. Rows without a key are never settled here, as their copies must be counted. */
+    private boolean settle(Row source, Row target) {
+        if (!match.keyed()) {
+            return false;
+        }
+        if (match.equal(source, target)) {
+            return true;
+        }
+        boolean partners = match.identity(Side.SOURCE, source).equals(match.identity(Side.TARGET, target));
+        if (partners) {
+            differing.accept(Difference.of(source, target));
+        }
+        return partners;
     }
 }

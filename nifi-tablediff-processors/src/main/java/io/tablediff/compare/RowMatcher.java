@@ -60,6 +60,17 @@ final class RowMatcher implements AutoCloseable {
         }
     }
 
+    /** Whether a row of the other side waits in memory for this one. */
+    boolean awaits(Side side, Row row) {
+        Difference earlier = waiting.isEmpty() ? null : waiting.get(match.identity(side, row));
+        return earlier != null && earlier.copies(side) < earlier.copies(side.other());
+    }
+
+    /** Whether the row's partner is certain not to have come so far. */
+    boolean lacks(Side side, Row row) {
+        return files.isEmpty() && !awaits(side, row);
+    }
+
     void finish() {
         if (files.isEmpty()) {
             waiting.values().forEach(this::report);

@@ -26,6 +26,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The connections of one task: at most one a side, borrowed on first use. */
@@ -102,8 +103,15 @@ public final class Sessions implements AutoCloseable {
 
     /** Gives both connections back. Later work borrows new ones. */
     public void release() {
-        release(Side.SOURCE);
-        release(Side.TARGET);
+        if (open.size() < 2) {
+            Stream.of(Side.values()).forEach(this::release);
+            return;
+        }
+        // Each takes a round trip.
+        onBoth(session -> {
+            release(session.side());
+            return true;
+        });
     }
 
     @Override

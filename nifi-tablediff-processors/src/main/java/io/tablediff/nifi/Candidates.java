@@ -22,7 +22,6 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -193,7 +192,7 @@ final class Candidates {
     private BiConsumer<Fix, Difference> into(RecordFile records) {
         return (candidate, row) -> {
             for (long copy = 0; copy < row.records(); copy++) {
-                records.add(new Fix(table, row, Map.of(), "", candidate.change()), null);
+                records.add(new Fix(table, row, candidate.change()), null);
             }
         };
     }

@@ -9,7 +9,6 @@ import io.tablediff.model.DiffException;
 import io.tablediff.model.Json;
 import io.tablediff.plan.Chunk;
 import io.tablediff.plan.ChunkId;
-import io.tablediff.run.Failures;
 import io.tablediff.run.Watchdog;
 import java.io.IOException;
 import java.io.InputStream;
@@ -63,11 +62,11 @@ record ChunkFile(int version, Chunk chunk, @Nullable Verdict verdict) {
         try (Watchdog.Activity working = task.runs().watchdog().working()) {
             work.accept(file);
         } catch (RuntimeException | VirtualMachineError | LinkageError e) {
-            if (!task.retryLater(List.of(flowFile), e)) {
-                String cause = Failures.describe(file.chunk().table().label(), e);
-                task.fail(List.of(flowFile), cause, e);
-                task.commitThen(() -> task.runs().chunks().fail(id, cause));
-            }
+            task.retryOrFail(
+                    List.of(flowFile),
+                    file.chunk().table().label(),
+                    e,
+                    cause -> task.runs().chunks().fail(id, cause));
         }
     }
 

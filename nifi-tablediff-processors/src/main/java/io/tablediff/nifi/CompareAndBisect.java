@@ -14,7 +14,6 @@ import io.tablediff.run.ChunkLedger;
 import io.tablediff.run.TableWork;
 import io.tablediff.run.Watchdog;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -142,7 +141,7 @@ public class CompareAndBisect extends TableDiffProcessor {
                         if (limit > 0 && records.counts().total() == limit && !chunk.sweep()) {
                             throw new EnoughException();
                         }
-                        records.add(new Fix(table.records(), row, Map.of(), "", change), null);
+                        records.add(new Fix(table.records(), row, change), null);
                     }
                 });
             } catch (EnoughException enough) {
@@ -161,8 +160,8 @@ public class CompareAndBisect extends TableDiffProcessor {
             BiConsumer<Difference, @Nullable Change> differing) {
         Window window = chunk.window();
         if (window == null) {
-            return new RowComparer(task.sessions(), table.plan())
-                    .compare(chunk, verdict, row -> differing.accept(row, null));
+            return new RowComparer(task.sessions(), table.plan(), row -> differing.accept(row, null))
+                    .compare(chunk, verdict);
         }
         return new WindowComparer(task.sessions(), table.plan()).compare(window, differing);
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Ints;
 import io.tablediff.model.DiffException;
+import io.tablediff.run.RunContext;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -30,6 +31,13 @@ final class Descriptors {
             .build();
 
     private Descriptors() {}
+
+    /** What the processor's service holds. */
+    static RunContext runs(PropertyContext context) {
+        return context.getProperty(SERVICE)
+                .asControllerService(ComparisonService.class)
+                .context();
+    }
 
     static PropertyDescriptor.Builder service(
             String name, String description, Class<? extends ControllerService> type) {

@@ -11,7 +11,6 @@ import io.tablediff.repair.RepairOptions;
 import io.tablediff.repair.RepairTable;
 import io.tablediff.repair.RepairTables;
 import io.tablediff.repair.Repairer;
-import io.tablediff.run.Failures;
 import io.tablediff.run.ParkedLedger;
 import io.tablediff.run.RepairTally;
 import io.tablediff.run.Watchdog;
@@ -59,11 +58,8 @@ record LiveRepair(Task task, RepairOptions options) {
             session.remove(input);
             task.commitThen(() -> task.runs().chunks().repaired(id, tally, parked.isPresent()));
         } catch (RuntimeException | VirtualMachineError | LinkageError e) {
-            if (!task.retryLater(List.of(input), e)) {
-                String cause = Failures.describe(label, e);
-                task.fail(List.of(session.removeAttribute(input, Attributes.STAGE)), cause, e);
-                task.commitThen(() -> task.runs().chunks().fail(id, cause));
-            }
+            task.retryOrFail(
+                    List.of(input), label, e, cause -> task.runs().chunks().fail(id, cause));
         }
     }
 
@@ -152,16 +148,11 @@ record LiveRepair(Task task, RepairOptions options) {
                             errors,
                             unfinished));
         } catch (RuntimeException | VirtualMachineError | LinkageError e) {
-            if (!task.retryLater(inputs, e)) {
-                String cause = Failures.describe(String.join(", ", parents.keySet()), e);
-                task.fail(
-                        inputs.stream()
-                                .map(input -> task.session().removeAttribute(input, Attributes.STAGE))
-                                .toList(),
-                        cause,
-                        e);
-                task.commitThen(() -> task.runs().parked().fail(due.run(), held.keySet(), cause));
-            }
+            task.retryOrFail(
+                    inputs,
+                    String.join(", ", parents.keySet()),
+                    e,
+                    cause -> task.runs().parked().fail(due.run(), held.keySet(), cause));
         }
     }
 

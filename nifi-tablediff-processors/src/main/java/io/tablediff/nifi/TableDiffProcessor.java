@@ -44,9 +44,7 @@ public abstract class TableDiffProcessor extends AbstractSessionFactoryProcessor
     @OnScheduled
     public final void start(ProcessContext context) {
         cancellation = new Cancellation();
-        runs = context.getProperty(Descriptors.SERVICE)
-                .asControllerService(ComparisonService.class)
-                .context();
+        runs = Descriptors.runs(context);
         setRunning(true);
     }
 

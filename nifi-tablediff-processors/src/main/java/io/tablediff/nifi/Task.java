@@ -3,6 +3,7 @@ package io.tablediff.nifi;
 import io.tablediff.dialect.Sessions;
 import io.tablediff.model.DiffException;
 import io.tablediff.run.Backoff;
+import io.tablediff.run.Failures;
 import io.tablediff.run.RunContext;
 import io.tablediff.sql.Cancellation;
 import java.nio.charset.StandardCharsets;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.logging.ComponentLog;
@@ -52,6 +54,25 @@ record Task(
 
     FlowFile write(FlowFile flowFile, String text) {
         return session.write(flowFile, out -> out.write(text.getBytes(StandardCharsets.UTF_8)));
+    }
+
+    /**
+     * Puts the FlowFiles back for a later try if the error may pass. Otherwise they fail, and the run is told why.
+     *
+     * @param tables the names for the message
+     */
+    void retryOrFail(List<FlowFile> flowFiles, String tables, Throwable error, Consumer<String> tellRun) {
+        if (!retryLater(flowFiles, error)) {
+            String cause = Failures.describe(tables, error);
+            // Without a stage, fixes count as a saved file if they are fed in again.
+            fail(
+                    flowFiles.stream()
+                            .map(flowFile -> session.removeAttribute(flowFile, Attributes.STAGE))
+                            .toList(),
+                    cause,
+                    error);
+            commitThen(() -> tellRun.accept(cause));
+        }
     }
 
     /** Puts the FlowFiles back for a later try if the error may pass. False if it lasts or the retries are spent. */

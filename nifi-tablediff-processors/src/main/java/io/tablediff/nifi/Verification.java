@@ -5,6 +5,7 @@ import io.tablediff.incremental.Survey;
 import io.tablediff.model.ChangeDetection;
 import io.tablediff.model.Comparison;
 import io.tablediff.model.Side;
+import io.tablediff.model.SyncPolicy;
 import io.tablediff.plan.TablePair;
 import io.tablediff.plan.TableSettings;
 import io.tablediff.report.PlanPreview;
@@ -34,17 +35,19 @@ final class Verification {
     }
 
     static List<ConfigVerificationResult> ofComparison(ProcessContext context, Map<String, String> attributes) {
-        try (Sessions sessions = sessions(context)) {
+        try (Sessions sessions = Descriptors.runs(context).sessions(new Cancellation())) {
             Verification verification = new Verification(sessions);
             if (verification.connect()) {
-                verification.compare(() -> ComparisonProperties.evaluate(context, attributes));
+                verification.compare(
+                        () -> ComparisonProperties.evaluate(context, attributes),
+                        Descriptors.runs(context).policy());
             }
             return verification.results;
         }
     }
 
     static List<ConfigVerificationResult> ofRepair(ProcessContext context, Relationship loop) {
-        try (Sessions sessions = sessions(context)) {
+        try (Sessions sessions = Descriptors.runs(context).sessions(new Cancellation())) {
             Verification verification = new Verification(sessions);
             verification.connect();
             boolean connected = context.hasConnection(loop);
@@ -56,13 +59,6 @@ final class Verification {
                             : "Connect it back to this processor, or fixes that must wait would be lost");
             return verification.results;
         }
-    }
-
-    private static Sessions sessions(ProcessContext context) {
-        return context.getProperty(Descriptors.SERVICE)
-                .asControllerService(ComparisonService.class)
-                .context()
-                .sessions(new Cancellation());
     }
 
     private boolean connect() {
@@ -78,7 +74,7 @@ final class Verification {
         return connected;
     }
 
-    private void compare(Supplier<Comparison> settings) {
+    private void compare(Supplier<Comparison> settings, SyncPolicy policy) {
         try {
             Comparison comparison = settings.get();
             Databases databases = Databases.identify(sessions);
@@ -89,7 +85,8 @@ final class Verification {
             for (TablePair table : tables) {
                 step(
                         "Table " + table.label(),
-                        () -> new PlanPreview(databases.plan(sessions, comparison, table)).verify(sessions, survey));
+                        () -> new PlanPreview(databases.plan(sessions, comparison, table))
+                                .verify(sessions, survey, policy));
             }
         } catch (RuntimeException e) {
             add("Select tables", false, Failures.describe(e));

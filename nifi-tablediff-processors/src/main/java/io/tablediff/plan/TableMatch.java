@@ -15,6 +15,7 @@ import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -103,7 +104,7 @@ public final class TableMatch {
     }
 
     public boolean isExcluded(Column column) {
-        return isExcluded(rules, column.name());
+        return rules.excluded().contains(column.name());
     }
 
     /** The condition for the rows that count as being there; empty if all do. */
@@ -176,6 +177,15 @@ public final class TableMatch {
         return new Row(values);
     }
 
+    public boolean equal(Row source, Row target) {
+        for (int i = 0; i < pairs.size(); i++) {
+            if (!pairs.get(i).equal(source.get(i), target.get(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** The positions at which the rows differ. */
     public List<Integer> changed(Row source, Row target) {
         List<Integer> changed = new ArrayList<>();
@@ -201,16 +211,12 @@ public final class TableMatch {
             String name = rules.renames().getOrDefault(source.name(), source.name());
             Optional<Column> target = tables.target()
                     .column(name)
-                    .filter(column -> !isExcluded(rules, source.name()) && !isExcluded(rules, column.name()));
+                    .filter(column -> Collections.disjoint(rules.excluded(), List.of(source.name(), column.name())));
             target.ifPresent(column -> byTarget.merge(column.name(), new Both<>(source, column), (one, other) -> {
                 throw new DiffException("Source columns " + one.source().name() + " and " + source.name()
                         + " both match the target's " + column.name() + "; map or exclude one");
             }));
         }
         return List.copyOf(byTarget.values());
-    }
-
-    private static boolean isExcluded(ColumnRules rules, String name) {
-        return rules.excluded().contains(name);
     }
 }

@@ -22,8 +22,8 @@ public record Fix(
         Map<String, @Nullable String> restore,
         String reason,
         @Nullable Change change) {
-    public Fix(RepairTable table, Difference row, Map<String, @Nullable String> restore, String reason) {
-        this(table, row, restore, reason, null);
+    public Fix(RepairTable table, Difference row, @Nullable Change change) {
+        this(table, row, Map.of(), "", change);
     }
 
     public Fix because(String newReason) {

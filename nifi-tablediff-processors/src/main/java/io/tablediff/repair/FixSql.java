@@ -94,7 +94,7 @@ record FixSql(TableMatch match, Side side) {
         return match.table(side);
     }
 
-    private static boolean isWritable(Column column) {
+    static boolean isWritable(Column column) {
         return !column.is(Column.Trait.GENERATED);
     }
 }

@@ -149,7 +149,8 @@ record Sighting(Edit edit, List<Row> written, List<Row> other, Map<Column, @Null
                     undo.table(),
                     new Difference(undo.arrange(before), undo.arrange(after), written.size(), stored.size()),
                     restore,
-                    ""));
+                    "",
+                    null));
         }
         return records;
     }

@@ -1,5 +1,6 @@
 package io.tablediff.report;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
@@ -7,6 +8,7 @@ import com.google.common.collect.Multisets;
 import io.tablediff.compare.DiffRecord;
 import io.tablediff.model.Counts;
 import io.tablediff.model.DiffKind;
+import io.tablediff.plan.SchemaDifference;
 import io.tablediff.repair.Outcome;
 import io.tablediff.run.TableSummary;
 import java.util.ArrayList;
@@ -31,6 +33,8 @@ final class TableSection {
     private long seen;
 
     record ColumnShare(String name, String rows, long percent) {}
+
+    record Definition(String kind, String column, String source, String target) {}
 
     record Repair(String outcome, String changed, String sourceOnly, String targetOnly) {}
 
@@ -72,6 +76,22 @@ final class TableSection {
         return rowValues || table.error() == null
                 ? table.error()
                 : "The cause is in the run's summary. It is left out here, as it may quote row values.";
+    }
+
+    List<String> notes() {
+        return table.notes().stream()
+                .filter(note -> schemaDifferences().isEmpty() || !note.startsWith(TableSummary.SCHEMA_NOTE))
+                .toList();
+    }
+
+    List<Definition> schemaDifferences() {
+        return Objects.requireNonNullElse(table.schemaDifferences(), List.<SchemaDifference>of()).stream()
+                .map(difference -> new Definition(
+                        Words.of(difference.kind()),
+                        Strings.nullToEmpty(difference.column()),
+                        Strings.nullToEmpty(difference.source()),
+                        Strings.nullToEmpty(difference.target())))
+                .toList();
     }
 
     @Nullable

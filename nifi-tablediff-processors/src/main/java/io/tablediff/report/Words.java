@@ -1,6 +1,7 @@
 package io.tablediff.report;
 
 import io.tablediff.model.DiffKind;
+import io.tablediff.plan.SchemaDifference;
 import io.tablediff.repair.Outcome;
 import java.util.Locale;
 
@@ -34,6 +35,17 @@ final class Words {
             case CHANGED -> "changed";
             case SOURCE_ONLY -> "only in source";
             case TARGET_ONLY -> "only in target";
+        };
+    }
+
+    static String of(SchemaDifference.Kind kind) {
+        return switch (kind) {
+            case COLUMN -> "Column on one side only";
+            case TYPE -> "Type";
+            case NARROWER_TARGET -> "Narrower in the target";
+            case NULLABILITY -> "Nullability";
+            case PRIMARY_KEY -> "Primary key on one side only";
+            case INDEX -> "Index on one side only";
         };
     }
 

@@ -3,6 +3,7 @@ package io.tablediff.run;
 import static java.util.Objects.requireNonNull;
 
 import io.tablediff.model.Counts;
+import io.tablediff.model.Json;
 import io.tablediff.plan.Layout;
 import io.tablediff.plan.SchemaDifference;
 import io.tablediff.plan.TablePair;
@@ -12,13 +13,13 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The checkpoint's entry for one table: totals only, never an entry for each finished chunk. */
 @Stored
 final class TableProgress {
     private static final int MOST_NOTES = 6;
+    private static final int MOST_SCHEMA_CHARACTERS = 8_000;
 
     @Nullable
     TablePair pair;
@@ -51,6 +52,8 @@ final class TableProgress {
     String uncomparedColumns = "";
 
     List<String> notes = new ArrayList<>();
+    /** All of them, or none if the state has no room; a note then names the first few. */
+    List<SchemaDifference> schemaDifferences = List.of();
 
     /** The name of the mark since which changes are compared; empty if all rows are. */
     String since = "";
@@ -74,16 +77,20 @@ final class TableProgress {
         return requireNonNull(pair);
     }
 
-    void begin(TablePlan plan, UnaryOperator<String> shorten) {
+    void begin(TablePlan plan, RunState state) {
         layout = plan.layout();
         schema = plan.layout().schema();
         estimatedRows = plan.layout().estimatedRows();
         filtered = plan.filtered();
         List<SchemaDifference> differences = SchemaDifference.of(pair().label(), plan.match());
-        uncomparedColumns =
-                SchemaDifference.uncompared(differences).map(shorten).orElse("");
+        uncomparedColumns = SchemaDifference.uncompared(differences)
+                .map(cause -> Endings.shorten(state, cause))
+                .orElse("");
         if (!differences.isEmpty()) {
-            note(shorten.apply("The schemas differ. " + SchemaDifference.describe(differences)));
+            note(Endings.shorten(state, TableSummary.SCHEMA_NOTE + SchemaDifference.describe(differences)));
+            boolean fits = state.bytes("") < Endings.CROWDED_BYTES / 2
+                    && Json.write(differences).length() <= MOST_SCHEMA_CHARACTERS;
+            schemaDifferences = fits ? differences : List.of();
         }
     }
 

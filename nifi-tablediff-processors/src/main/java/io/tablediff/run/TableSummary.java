@@ -5,6 +5,7 @@ import io.tablediff.compare.Origin;
 import io.tablediff.model.Both;
 import io.tablediff.model.Counts;
 import io.tablediff.model.SyncPolicy;
+import io.tablediff.plan.SchemaDifference;
 import io.tablediff.repair.Outcome;
 import java.util.EnumMap;
 import java.util.List;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param repairs null in a run that only compares
  * @param fullyCompared whether every row was compared
  * @param guardRows the rows that the delete guard goes by, if not those checked
+ * @param schemaDifferences null if there are none, or too many to list
  */
 public record TableSummary(
         String table,
@@ -41,7 +43,10 @@ public record TableSummary(
         boolean fullyCompared,
         @Nullable Both<Long> guardRows,
         @Nullable String error,
-        List<String> notes) {
+        List<String> notes,
+        @Nullable List<SchemaDifference> schemaDifferences) {
+    /** How the note on schema differences begins. */
+    public static final String SCHEMA_NOTE = "The schemas differ. ";
 
     static TableSummary of(TableProgress table) {
         Counts found = table.found;
@@ -89,7 +94,8 @@ public record TableSummary(
                                         table.notes.stream(),
                                         Stream.of("Compared in " + (table.earlierRounds + 1)
                                                 + " rounds, whose differences add up"))
-                                .toList());
+                                .toList(),
+                table.schemaDifferences.isEmpty() ? null : table.schemaDifferences);
     }
 
     public Counts differences() {

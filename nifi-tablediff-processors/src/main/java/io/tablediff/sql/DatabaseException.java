@@ -5,6 +5,8 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import io.tablediff.model.DiffException;
+import io.tablediff.model.Side;
+import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTimeoutException;
@@ -60,6 +62,14 @@ public final class DatabaseException extends DiffException {
         super(context + ": " + scrub(describe(error)));
         setStackTrace(error.getStackTrace());
         this.reason = reason;
+    }
+
+    static DatabaseException of(Side side, Dialect dialect, SQLException error) {
+        // A batch's own message repeats the statement with all its values; the next one is the database's.
+        SQLException cause = error instanceof BatchUpdateException && error.getNextException() != null
+                ? error.getNextException()
+                : error;
+        return new DatabaseException("The " + side + " database reports", dialect.classify(cause), cause);
     }
 
     public Cause reason() {

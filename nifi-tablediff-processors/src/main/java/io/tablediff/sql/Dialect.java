@@ -86,8 +86,18 @@ public interface Dialect {
         return column.quoted();
     }
 
+    /** How many ranges one statement can join with OR and still find each through the index. */
+    default int rangesPerScan() {
+        return 1;
+    }
+
     default int keysPerLookup() {
         return 100;
+    }
+
+    /** Whether EXPLAIN checks the right to a write, without running it or its triggers. */
+    default boolean explainChecksRights() {
+        return false;
     }
 
     /** Appended to a query so that its rows stay locked until the commit. */

@@ -4,6 +4,7 @@ import io.tablediff.model.Side;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** Writes the statements that count and hash ranges inside one engine. */
 public interface Digests {
@@ -13,6 +14,8 @@ public interface Digests {
         FIXED,
         /** After its length. */
         SHORT,
+        /** The same, and known to be valid UTF-8 on both sides. */
+        SHORT_TEXT,
         /** After its length, and as a digest if it is long. */
         LONG_TEXT,
         /** Always as a digest, since printing it twice would cost more. */
@@ -29,21 +32,28 @@ public interface Digests {
     record Field(Column column, String text, Shape shape, boolean nullable, boolean integers) {
         /** Longer text is replaced by its SHA-256 in the shared encoding. */
         public static final int LONGEST_INLINE = 1_024;
+
+        /** What the field adds to a row. A NULL drops out of the joined row, so a marker follows where one can occur. */
+        public List<String> tokens(List<String> value, String marker) {
+            return nullable ? Stream.concat(value.stream(), Stream.of(marker)).toList() : value;
+        }
     }
 
     /**
      * A request for one result row a range: its position in the list, its row count, and a digest that is NULL if unknown.
      *
      * @param order the columns that put rows in the same order on both sides, as far as any do
+     * @param sameFamily whether the other side's digests are written by the same class
      */
-    record Request(Scan scan, List<Field> fields, List<Column> order, List<KeyRange> ranges) {}
+    record Request(Scan scan, List<Field> fields, List<Column> order, List<KeyRange> ranges, boolean sameFamily) {}
 
     /** Engines of one family print values alike. */
     String family();
 
     /**
      * The encoding that all engines share: the hex SHA-256 of the rows in order, joined by semicolons. A row is its
-     * fields joined by commas, NULL being empty, and free text follows its byte length and a comma.
+     * fields joined by commas. Free text follows its byte length, NULL is left out, and an empty field follows each
+     * column that can be NULL. Within a family, the separators may be others.
      */
     Sql shared(Request request, Side side);
 

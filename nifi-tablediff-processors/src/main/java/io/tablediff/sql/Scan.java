@@ -18,30 +18,25 @@ public record Scan(Table table, @Nullable String index, List<Column> rangeColumn
         return from(range, bind(range.after()), bind(range.upTo()));
     }
 
+    /** Over several columns, a planner may take what the ranges share for the whole search, and scan all of that. */
+    public int mostRanges() {
+        return rangeColumns.size() == 1 ? table.dialect().rangesPerScan() : 1;
+    }
+
+    /** The rows in any of these ranges, of which there are at most {@link #mostRanges}. */
+    public Sql from(List<KeyRange> ranges) {
+        if (ranges.size() == 1) {
+            return from(ranges.getFirst());
+        }
+        List<Sql> each = ranges.stream()
+                .map(range -> Sql.of("(", within(range, bind(range.after()), bind(range.upTo())), ")"))
+                .toList();
+        return from(Sql.of("(", Sql.join(" OR ", each), ")"));
+    }
+
     /** The FROM and WHERE clauses for a range of this shape, with the given expressions for its bounds. */
     public Sql from(KeyRange shape, List<Sql> after, List<Sql> upTo) {
-        int shared = shape.sharedPrefix();
-        List<String> columns = rangeColumns.stream().map(Column::quoted).toList();
-        List<Sql> conditions = new ArrayList<>();
-        // PostgreSQL ends a row comparison's scan by its first column only, so equal leading columns are spelled out.
-        for (int i = 0; i < shared; i++) {
-            conditions.add(Sql.of(columns.get(i), " = ", after.get(i)));
-        }
-        List<String> rest = columns.subList(shared, columns.size());
-        if (!after.isEmpty()) {
-            conditions.add(table.dialect().compareRows(rest, ">", after.subList(shared, after.size())));
-        }
-        if (!upTo.isEmpty()) {
-            Sql below = table.dialect().compareRows(rest, "<=", upTo.subList(shared, upTo.size()));
-            boolean withNulls = after.isEmpty() && rangeColumns.getFirst().nullable();
-            conditions.add(withNulls ? Sql.of("(", below, " OR ", columns.getFirst(), " IS NULL)") : below);
-        }
-        conditions.add(condition);
-        return Sql.of(
-                " FROM ",
-                table.quoted(),
-                index == null ? "" : table.dialect().indexHint(index),
-                Sql.where(Sql.and(conditions)));
+        return from(within(shape, after, upTo));
     }
 
     public List<Sql> bind(@Nullable Row bound) {
@@ -63,5 +58,33 @@ public record Scan(Table table, @Nullable String index, List<Column> rangeColumn
                 : columns.stream()
                         .map(column -> table.quoted() + "." + column.quoted())
                         .collect(Collectors.joining(", ", " ORDER BY ", ""));
+    }
+
+    private Sql from(Sql inRange) {
+        return Sql.of(
+                " FROM ",
+                table.quoted(),
+                index == null ? "" : table.dialect().indexHint(index),
+                Sql.where(inRange, condition));
+    }
+
+    private Sql within(KeyRange shape, List<Sql> after, List<Sql> upTo) {
+        int shared = shape.sharedPrefix();
+        List<String> columns = rangeColumns.stream().map(Column::quoted).toList();
+        List<Sql> conditions = new ArrayList<>();
+        // PostgreSQL ends a row comparison's scan by its first column only, so equal leading columns are spelled out.
+        for (int i = 0; i < shared; i++) {
+            conditions.add(Sql.of(columns.get(i), " = ", after.get(i)));
+        }
+        List<String> rest = columns.subList(shared, columns.size());
+        if (!after.isEmpty()) {
+            conditions.add(table.dialect().compareRows(rest, ">", after.subList(shared, after.size())));
+        }
+        if (!upTo.isEmpty()) {
+            Sql below = table.dialect().compareRows(rest, "<=", upTo.subList(shared, upTo.size()));
+            boolean withNulls = after.isEmpty() && rangeColumns.getFirst().nullable();
+            conditions.add(withNulls ? Sql.of("(", below, " OR ", columns.getFirst(), " IS NULL)") : below);
+        }
+        return Sql.and(conditions);
     }
 }

@@ -1,9 +1,7 @@
 package io.tablediff.sql;
 
-import io.tablediff.model.DiffException;
 import io.tablediff.model.Side;
 import java.math.BigDecimal;
-import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -15,24 +13,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A borrowed connection. It reports errors by side, can be cancelled, and goes back as it came. */
+/** Runs statements on a borrowed connection. They can be cancelled, and their errors name the side. */
 public final class Session implements AutoCloseable {
     private final Side side;
-    private final Connection borrowed;
-    private final Connection connection;
+    private final Loan loan;
     private final Dialect dialect;
-    private final Access access;
-    private final Dialect.Settings settings;
     private final Cancellation cancellation;
     private final int timeoutSeconds;
-    private final boolean transactional;
-    private final int leastIsolation;
-    private @Nullable Integer restoreIsolation;
-    private boolean restoreAutoCommit;
-    private boolean autoCommitChanged;
-    private boolean configured;
-    private boolean prepared;
-    private boolean begun;
 
     @FunctionalInterface
     public interface Call<A, R extends @Nullable Object> {
@@ -49,15 +36,10 @@ public final class Session implements AutoCloseable {
             Cancellation cancellation,
             Duration timeout) {
         this.side = side;
-        this.borrowed = borrowed;
-        this.connection = connection;
+        this.loan = new Loan(side, borrowed, connection, dialect, access);
         this.dialect = dialect;
-        this.access = access;
-        this.settings = dialect.settings(side, access);
         this.cancellation = cancellation;
         this.timeoutSeconds = (int) Math.min(Integer.MAX_VALUE / 1000, Math.ceilDiv(timeout.toMillis(), 1000));
-        this.transactional = access != Access.READ || !settings.onBegin().isEmpty();
-        this.leastIsolation = access == Access.READ ? Connection.TRANSACTION_NONE : dialect.writeIsolation();
     }
 
     public Side side() {
@@ -70,8 +52,7 @@ public final class Session implements AutoCloseable {
 
     public <R extends @Nullable Object> R metadata(Call<DatabaseMetaData, R> call) {
         try {
-            begin();
-            return call.apply(connection.getMetaData());
+            return call.apply(loan.ready().getMetaData());
         } catch (SQLException e) {
             throw failure(e);
         }
@@ -140,8 +121,7 @@ public final class Session implements AutoCloseable {
 
     public void commit() {
         try {
-            begun = false;
-            connection.commit();
+            loan.commit();
         } catch (SQLException e) {
             throw failure(e);
         }
@@ -150,10 +130,7 @@ public final class Session implements AutoCloseable {
     /** Ends the transaction, if there is one. The next statement begins another. */
     public void rollback() {
         try {
-            begun = false;
-            if (configured && transactional) {
-                connection.rollback();
-            }
+            loan.rollback();
         } catch (SQLException e) {
             throw failure(e);
         }
@@ -161,20 +138,7 @@ public final class Session implements AutoCloseable {
 
     @Override
     public void close() {
-        // Once more after a failure, since a late cancel can hit the first try.
-        boolean restored = restore();
-        if (!restored && !restore()) {
-            try {
-                connection.abort(Runnable::run);
-            } catch (SQLException | RuntimeException expected) {
-                // Already broken, so the pool will drop it.
-            }
-        }
-        try {
-            borrowed.close();
-        } catch (SQLException expected) {
-            // The work is done or has failed with a better message.
-        }
+        loan.giveBack();
     }
 
     Cancellation cancellation() {
@@ -182,14 +146,9 @@ public final class Session implements AutoCloseable {
     }
 
     RuntimeException failure(SQLException error) {
-        if (cancellation.isCancelled()) {
-            return new Cancellation.CancelledException();
-        }
-        // A batch's own message repeats the statement with all its values; the next one is the database's.
-        SQLException cause = error instanceof BatchUpdateException && error.getNextException() != null
-                ? error.getNextException()
-                : error;
-        return new DatabaseException("The " + side + " database reports", dialect.classify(cause), cause);
+        return cancellation.isCancelled()
+                ? new Cancellation.CancelledException()
+                : DatabaseException.of(side, dialect, error);
     }
 
     void release(Statement statement) {
@@ -235,8 +194,7 @@ public final class Session implements AutoCloseable {
     private PreparedStatement prepare(String text, List<Sql.Value> values) {
         PreparedStatement statement = null;
         try {
-            begin();
-            statement = connection.prepareStatement(text);
+            statement = loan.ready().prepareStatement(text);
             cancellation.watch(statement);
             cancellation.check();
             statement.setQueryTimeout(timeoutSeconds);
@@ -262,73 +220,6 @@ public final class Session implements AutoCloseable {
                 case Object other -> JdbcTimes.bind(statement, position, other);
             }
             position++;
-        }
-    }
-
-    private void begin() throws SQLException {
-        if (!configured) {
-            if (leastIsolation != Connection.TRANSACTION_NONE
-                    && connection.getTransactionIsolation() < leastIsolation) {
-                restoreIsolation = connection.getTransactionIsolation();
-                connection.setTransactionIsolation(leastIsolation);
-            }
-            restoreAutoCommit = connection.getAutoCommit();
-            autoCommitChanged = restoreAutoCommit == transactional;
-            if (autoCommitChanged) {
-                connection.setAutoCommit(!transactional);
-            }
-            configured = true;
-        }
-        // Apart from the above, so that nothing runs on a session whose settings were refused.
-        if (!prepared) {
-            applySettings();
-            prepared = true;
-        }
-        if (!begun) {
-            execute(settings.onBegin());
-            begun = true;
-        }
-    }
-
-    private void applySettings() throws SQLException {
-        try {
-            execute(settings.onBorrow());
-        } catch (SQLException e) {
-            if (access != Access.WRITE_LOCALLY || dialect.classify(e) != DatabaseException.Cause.REFUSED) {
-                throw e;
-            }
-            throw new DiffException("This account may not keep writes from replicas; grant it that right, or set"
-                    + " Propagate To Replicas to true. " + failure(e).getMessage());
-        }
-    }
-
-    private boolean restore() {
-        try {
-            // Turning auto-commit back on would commit, so the rollback comes first.
-            if (configured && transactional) {
-                connection.rollback();
-            }
-            if (configured) {
-                execute(settings.onReturn());
-                configured = false;
-            }
-            if (autoCommitChanged) {
-                connection.setAutoCommit(restoreAutoCommit);
-            }
-            if (restoreIsolation != null) {
-                connection.setTransactionIsolation(restoreIsolation);
-            }
-            return true;
-        } catch (SQLException e) {
-            return false;
-        }
-    }
-
-    private void execute(List<String> statements) throws SQLException {
-        for (String text : statements) {
-            try (Statement statement = connection.createStatement()) {
-                statement.execute(text);
-            }
         }
     }
 }

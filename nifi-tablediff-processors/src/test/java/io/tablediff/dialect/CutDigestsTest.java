@@ -105,7 +105,7 @@ class CutDigestsTest {
                 false,
                 false);
         Digests.Request request = new Digests.Request(
-                new Scan(table, null, List.of(), Sql.EMPTY), List.of(field), List.of(), List.of(KeyRange.ALL));
+                new Scan(table, null, List.of(), Sql.EMPTY), List.of(field), List.of(), List.of(KeyRange.ALL), true);
         return session.query(
                         table.dialect().digests().orElseThrow().shared(request, session.side()),
                         row -> Optional.ofNullable(row.getString(3)))

@@ -115,6 +115,26 @@ class VerificationTest {
     }
 
     @Test
+    void aMissingWriteRightIsToldButFailsNothing() {
+        String role = target.name() + "_reader";
+        target.execute(
+                "CREATE ROLE " + role,
+                "GRANT SELECT, INSERT ON log, orders TO " + role,
+                "ALTER DATABASE " + target.name() + " SET role = " + role);
+        try {
+            assertThat(verify("Tables"))
+                    .allMatch(step -> step.startsWith("SUCCESSFUL"))
+                    .filteredOn(step -> step.contains("would fail"))
+                    .singleElement()
+                    .asString()
+                    .contains("Table orders", "changed rows", "permission denied");
+        } finally {
+            target.execute("SET ROLE NONE", "ALTER DATABASE " + target.name() + " RESET role");
+            target.execute("DROP OWNED BY " + role, "DROP ROLE " + role);
+        }
+    }
+
+    @Test
     void aClosedDatabaseFailsItsSide() {
         source.execute("ALTER DATABASE " + target.name() + " ALLOW_CONNECTIONS false");
 

@@ -58,7 +58,9 @@ class HtmlReportTest {
         assertThat(page.select(".columns tbody tr").eachText()).containsExactly("AMOUNT 3", "NOTE 1");
         assertThat(page.select(".repairs tbody tr").eachText())
                 .containsExactly("Left by the sync policy 0 0 1", "Applied 3 0 0");
-        assertThat(page.select(".note").text()).contains("Index (AMOUNT) is in the target only");
+        assertThat(page.select(".schema tbody tr > *"))
+                .extracting(Element::text)
+                .containsExactly("Index on one side only", "", "", "Index (AMOUNT)");
         assertThat(page.select(".differs").eachText()).contains("NOTE secret other", "AMOUNT 1 2");
     }
 

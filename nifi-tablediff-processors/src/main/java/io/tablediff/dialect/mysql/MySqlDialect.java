@@ -116,8 +116,18 @@ public final class MySqlDialect implements Dialect {
     }
 
     @Override
+    public int rangesPerScan() {
+        return 16;
+    }
+
+    @Override
     public int keysPerLookup() {
         return 1_000;
+    }
+
+    @Override
+    public boolean explainChecksRights() {
+        return true;
     }
 
     @Override

@@ -25,51 +25,53 @@ final class MySqlDigests implements Digests {
 
     @Override
     public Sql shared(Request request, Side side) {
-        // A function whose result would pass the packet size gives NULL. That must not look like anything on the other
-        // side.
-        String lost = "'" + side + "'";
-        List<String> parts = new ArrayList<>();
-        for (Field field : request.fields()) {
-            String text = field.text();
-            String length = "LENGTH(" + text + ")";
-            String digest = "IFNULL(SHA2(" + text + ", 256), " + lost + ")";
-            if (field.shape() == Shape.DIGEST) {
-                parts.add("IF(" + field.column().quoted() + " IS NULL, '', " + digest + ")");
-            } else if (field.shape() != Shape.FIXED) {
-                parts.add(orEmpty(field, length));
-                parts.add(orEmpty(
-                        field,
-                        field.shape() == Shape.LONG_TEXT
-                                ? "IF(" + length + " > " + Field.LONGEST_INLINE + ", " + digest + ", " + text + ")"
-                                : text));
-            } else {
-                parts.add(orEmpty(field, text));
-            }
-        }
-        // The binary separator spares every character set conversion. MariaDB cuts each row to the length that it
-        // expects of it, which is too short for some numbers; the cast makes it expect a medium blob.
-        String row = "IFNULL(CONCAT_WS(CAST(',' AS BINARY), " + String.join(",", parts) + "), CAST(" + lost
-                + " AS CHAR(70000)))";
-        String digest = "IF(@@group_concat_max_len = " + joinedLimit(side) + ", IFNULL(SHA2(GROUP_CONCAT(" + row
-                + " SEPARATOR ';'), 256), IF(COUNT(*), NULL, '')), NULL)";
+        String digest = "SHA2(GROUP_CONCAT(" + row(request, side) + " SEPARATOR ';'),256)";
         // Rows come in the order of the forced index. Another order could only cause a needless mismatch.
         List<KeyRange> ranges = request.ranges();
-        return Sql.join(
-                " UNION ALL ",
-                IntStream.range(0, ranges.size())
-                        .mapToObj(i -> Sql.of(
-                                "SELECT " + i + ", COUNT(*), " + digest,
-                                request.scan().from(ranges.get(i))))
-                        .toList());
+        List<Sql> parts = IntStream.range(0, ranges.size())
+                .mapToObj(i -> Sql.of(
+                        "SELECT " + i + " i,COUNT(*) n," + digest + " d",
+                        request.scan().from(ranges.get(i))))
+                .toList();
+        return Sql.of(
+                "SELECT i, n, IF(@@group_concat_max_len = " + joinedLimit(side) + ", IF(n, d, ''), NULL) FROM (",
+                Sql.join(" UNION ALL ", parts),
+                ") parts");
     }
 
-    /** IFNULL would print a number or date by the rules of a mixed type, so these become text first. */
-    private static String orEmpty(Field field, String text) {
-        if (!field.column().nullable()) {
-            return text;
+    /**
+     * Within the family, the separator and the marker are bytes that UTF-8 never holds, so that text needs no length. A
+     * binary separator also spares every character set conversion.
+     */
+    private static String row(Request request, Side side) {
+        boolean family = request.sameFamily();
+        String marker = family ? "X'FE'" : "''";
+        // A function whose result would pass the packet size gives NULL, which must match nothing on the other side.
+        String lost = "'" + side + "'";
+        List<String> tokens = new ArrayList<>();
+        tokens.add((family ? "X'FF'" : "_binary','") + " COLLATE `binary`");
+        request.fields().forEach(field -> tokens.addAll(field.tokens(value(field, family, lost), marker)));
+        // Otherwise a semicolon in the last text could pass for the end of the row.
+        if (family && !tokens.getLast().equals(marker)) {
+            tokens.add(marker);
         }
-        return field.column().type().kind().isFloating()
-                ? "IFNULL(CONCAT(" + text + "),'')"
-                : "IFNULL(" + text + ",'')";
+        // MariaDB cuts each row to the length that it expects of it, which is too short for some numbers; the cast
+        // makes
+        // it expect a medium blob.
+        return "IFNULL(CONCAT_WS(" + String.join(",", tokens) + "),CAST(" + lost + " AS CHAR(70000)))";
+    }
+
+    private static List<String> value(Field field, boolean family, String lost) {
+        String text = field.text();
+        String length = "LENGTH(" + text + ")";
+        String digest = "IFNULL(SHA2(" + text + ",256)," + lost + ")";
+        return switch (field.shape()) {
+            case FIXED -> List.of(text);
+            case SHORT -> List.of(length, text);
+            case SHORT_TEXT -> family ? List.of(text) : List.of(length, text);
+            case LONG_TEXT ->
+                List.of(length, "IF(" + length + ">" + Field.LONGEST_INLINE + "," + digest + "," + text + ")");
+            case DIGEST -> List.of("IF(" + field.column().quoted() + " IS NULL,NULL," + digest + ")");
+        };
     }
 }

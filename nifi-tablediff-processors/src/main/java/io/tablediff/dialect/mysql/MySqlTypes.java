@@ -251,7 +251,7 @@ record MySqlTypes(
                 time = "COALESCE(" + raised + " - INTERVAL MICROSECOND(" + raised + ") % " + rounding.unitMicros()
                         + " MICROSECOND, " + column + ")";
             }
-            return "TRIM(TRAILING '.' FROM TRIM(TRAILING '0' FROM " + time + "))";
+            return "TRIM(TRAILING _binary'.' FROM TRIM(TRAILING _binary'0' FROM " + time + "))";
         });
     }
 

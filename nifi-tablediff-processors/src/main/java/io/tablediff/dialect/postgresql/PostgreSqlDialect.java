@@ -109,6 +109,11 @@ public final class PostgreSqlDialect implements Dialect {
     }
 
     @Override
+    public int rangesPerScan() {
+        return 16;
+    }
+
+    @Override
     public int keysPerLookup() {
         return 1_000;
     }
@@ -118,6 +123,11 @@ public final class PostgreSqlDialect implements Dialect {
         return table.columns().stream().anyMatch(column -> column.is(Column.Trait.IDENTITY))
                 ? " OVERRIDING SYSTEM VALUE"
                 : "";
+    }
+
+    @Override
+    public boolean explainChecksRights() {
+        return true;
     }
 
     @Override

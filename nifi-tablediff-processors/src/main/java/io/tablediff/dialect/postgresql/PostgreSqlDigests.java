@@ -26,6 +26,7 @@ final class PostgreSqlDigests implements Digests {
     private static final int JOINED_BYTES = 256 << 20;
 
     private static final int LONGEST_FIXED_FIELD = 70;
+    private static final int FIELDS_PER_CALL = 33;
 
     @Override
     public String family() {
@@ -59,30 +60,15 @@ final class PostgreSqlDigests implements Digests {
 
     @Override
     public Sql shared(Request request, Side side) {
-        List<String> parts = new ArrayList<>();
-        int longestRow = 0;
-        for (Field field : request.fields()) {
-            longestRow += field.shape() != Shape.FIXED ? Field.LONGEST_INLINE : LONGEST_FIXED_FIELD;
-            String text = field.text();
-            String length = "octet_length(" + text + ")";
-            String digest = sha256(text);
-            if (field.shape() == Shape.DIGEST) {
-                parts.add(digest);
-            } else if (field.shape() != Shape.FIXED) {
-                parts.add(length);
-                parts.add(
-                        field.shape() == Shape.LONG_TEXT
-                                ? "CASE WHEN " + length + " > " + Field.LONGEST_INLINE + " THEN " + digest + " ELSE "
-                                        + text + " END COLLATE \"C\""
-                                : text + " COLLATE \"C\"");
-            } else {
-                parts.add(text);
-            }
-        }
         // A function takes at most 100 arguments.
-        String row = Lists.partition(parts, 50).stream()
-                .map(group -> "concat(" + String.join(", ',', ", group) + ")")
+        String row = Lists.partition(request.fields(), FIELDS_PER_CALL).stream()
+                .map(group -> group.stream()
+                        .flatMap(field -> field.tokens(value(field), "''::text").stream())
+                        .collect(Collectors.joining(", ", "concat_ws(',', ", ")")))
                 .collect(Collectors.joining(" || ',' || "));
+        int longestRow = request.fields().stream()
+                .mapToInt(field -> field.shape() == Shape.FIXED ? LONGEST_FIXED_FIELD : Field.LONGEST_INLINE)
+                .sum();
         int mostRows = JOINED_BYTES / longestRow;
         String digest =
                 "CASE WHEN count(*) < " + mostRows + " THEN coalesce(" + sha256("string_agg(line, ';')") + ", '') END";
@@ -93,6 +79,23 @@ final class PostgreSqlDigests implements Digests {
                         from,
                         request.scan().orderBy(request.order()),
                         " LIMIT " + mostRows + ") lines"));
+    }
+
+    private static List<String> value(Field field) {
+        String text = field.text();
+        String column = field.column().quoted();
+        String length = "octet_length(" + text + ")";
+        return switch (field.shape()) {
+            // concat_ws prints a value anyway, so a cast would print it twice.
+            case FIXED -> List.of(text.equals(column + "::text") ? column : text);
+            case SHORT, SHORT_TEXT -> List.of(length, text + " COLLATE \"C\"");
+            case LONG_TEXT ->
+                List.of(
+                        length,
+                        "CASE WHEN " + length + " > " + Field.LONGEST_INLINE + " THEN " + sha256(text) + " ELSE " + text
+                                + " END COLLATE \"C\"");
+            case DIGEST -> List.of(sha256(text));
+        };
     }
 
     /** Ranges of one shape share a plan: {@code FROM (VALUES (0, ?, ?), ...) bounds, LATERAL (SELECT ...)}. */

@@ -77,7 +77,6 @@ public final class Run {
                 queue.empty();
             }
             RunWatch watch = new RunWatch(flow, request, listener);
-            // The trigger goes first: workers could finish an interrupted run, and it would then start another.
             String runId = watch.trigger();
             flow.start(name -> !name.equals(GENERATOR));
             watch.awaitFiles(runId, written.resolve(runId));

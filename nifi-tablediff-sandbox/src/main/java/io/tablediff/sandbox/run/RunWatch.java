@@ -16,6 +16,7 @@ import java.util.Set;
 
 /** Follows one run from its trigger to its last file, and passes on what the flow has to say. */
 final class RunWatch {
+    private static final String REPORTER = "ReportDiffRuns";
     private static final String WRITER = "Save results";
     private static final Duration LOOK_INTERVAL = Duration.ofSeconds(1);
     private static final int MOST_PROBLEMS = 20;
@@ -37,7 +38,7 @@ final class RunWatch {
         flow.bulletinsAfter(lastBulletin).forEach(earlier -> lastBulletin = earlier.id());
     }
 
-    /** Triggers the generator while nothing else runs, and gives the id of the run that it started or resumed. */
+    /** Triggers the generator of a stopped flow, and gives the id of the run that it started or resumed. */
     String trigger() throws IOException {
         Checkpoint before = Checkpoint.of(flow);
         if (before.hasLiveRun()) {
@@ -45,6 +46,10 @@ final class RunWatch {
             flow.services().disable(service -> service.name().equals(Run.SERVICE));
             flow.enable();
             before = Checkpoint.of(flow);
+        } else {
+            // Only here: workers could finish an interrupted run, and the trigger would then start another. The reporter
+            // stays stopped, or it could take a short run out of the checkpoint before its id is read.
+            flow.start(name -> !name.equals(Run.GENERATOR) && !name.equals(REPORTER));
         }
         flow.runOnce(Run.GENERATOR);
         Optional<String> runId = awaitRunSince(before);

@@ -1,0 +1,66 @@
+package io.tablediff.repair;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.tablediff.dialect.AnyDatabase;
+import io.tablediff.dialect.Sessions;
+import io.tablediff.model.Both;
+import io.tablediff.model.ColumnRules;
+import io.tablediff.model.Equality;
+import io.tablediff.model.SyncPolicy;
+import io.tablediff.plan.TableMatch;
+import io.tablediff.sql.Table;
+import io.tablediff.testkit.Engine;
+import io.tablediff.testkit.TestDatabase;
+import java.sql.DriverManager;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class WriteRightsTest {
+    private static final SyncPolicy ALL_WRITES = new SyncPolicy(true, true, true, false, 10);
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB"})
+    void eachMissingRightIsNamedAndNothingIsWritten(Engine engine) {
+        assumeTrue(engine.isAvailable());
+        try (TestDatabase database = engine.createDatabase()) {
+            String user = "w" + UUID.randomUUID().toString().substring(0, 8);
+            boolean postgresql = engine == Engine.POSTGRESQL;
+            database.execute(
+                    "CREATE TABLE t (id INT PRIMARY KEY, v INT, w INT GENERATED ALWAYS AS (v + 1) STORED)",
+                    "INSERT INTO t (id, v) VALUES (1, 1)",
+                    "CREATE USER " + user + (postgresql ? " PASSWORD" : " IDENTIFIED BY") + " 'secret'",
+                    "GRANT SELECT ON t TO " + user);
+            try {
+                assertThat(missing(database, user, ALL_WRITES)).hasSize(3).allMatch(text -> text.contains("denied"));
+
+                database.execute("GRANT INSERT, UPDATE ON t TO " + user);
+                assertThat(missing(database, user, ALL_WRITES))
+                        .singleElement()
+                        .asString()
+                        .contains("targetOnly", "target");
+                assertThat(missing(database, user, new SyncPolicy(true, true, false, true, 10)))
+                        .isEmpty();
+
+                database.execute("GRANT DELETE ON t TO " + user);
+                assertThat(missing(database, user, ALL_WRITES)).isEmpty();
+                assertThat(database.query("SELECT id, v FROM t")).containsExactly(List.of("1", "1"));
+            } finally {
+                database.execute("DROP TABLE t", "DROP USER " + user);
+            }
+        }
+    }
+
+    private static List<String> missing(TestDatabase database, String user, SyncPolicy policy) {
+        try (Sessions sessions =
+                AnyDatabase.sessions(() -> DriverManager.getConnection(database.url(), user, "secret"))) {
+            Both<Table> tables = sessions.onBoth(session -> AnyDatabase.describe(session, "t"));
+            ColumnRules rules = new ColumnRules(List.of(), Map.of(), Equality.STRICT, null);
+            return WriteRights.missing(sessions, new TableMatch(tables, rules, List.of("id")), policy);
+        }
+    }
+}
