@@ -14,6 +14,7 @@ import io.tablediff.sql.Digests;
 import io.tablediff.sql.KeyRange;
 import io.tablediff.sql.Scan;
 import io.tablediff.sql.Sql;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -26,6 +27,10 @@ import java.util.stream.Stream;
 /** Hashes inside the databases, so that no row travels. */
 final class DatabaseChecksummer implements Checksummer {
     private static final int RANGES_PER_STATEMENT = 64;
+    /** A digest for each row costs the database more than sending a short row does. */
+    private static final int MOST_UNHASHED_FIELDS = 16;
+
+    private static final int SHA_256_DIGITS = 64;
     private static final int LONGEST_SMALL_CHARACTERS = Digests.Field.LONGEST_INLINE / 4;
     private static final Set<ValueKind> FREE_KINDS =
             EnumSet.of(ValueKind.TEXT, ValueKind.SET, ValueKind.BINARY, ValueKind.JSON, ValueKind.OTHER);
@@ -70,7 +75,34 @@ final class DatabaseChecksummer implements Checksummer {
 
     /** Whether the digests agree only if both sides read their rows in the same order. */
     boolean needsOrder() {
-        return !sameEngine || digests.source().own().isEmpty();
+        return !sameEngine || digests.source().typed().isEmpty();
+    }
+
+    /**
+     * Columns whose values are equal on the two sides only for equal rows. Empty for short rows of two engines, which take
+     * longer to print alike than to send as they are.
+     */
+    Optional<Both<Column>> fingerprints() {
+        boolean isLong = fields.source().size() > MOST_UNHASHED_FIELDS
+                || fields.source().stream()
+                        .anyMatch(field ->
+                                field.shape() == Digests.Shape.LONG_TEXT || field.shape() == Digests.Shape.DIGEST);
+        return sameEngine || isLong ? Optional.of(Both.of(side -> fingerprint(side, isLong))) : Optional.empty();
+    }
+
+    private Column fingerprint(Side side, boolean isLong) {
+        List<Digests.Field> row = fields.on(side);
+        ColumnType.Builder type = ColumnType.of("fingerprint", ValueKind.OTHER)
+                .length(isLong || !needsOrder() ? SHA_256_DIGITS : (long) row.size() * LONGEST_SMALL_CHARACTERS);
+        String expression;
+        if (needsOrder()) {
+            expression = digests.on(side).sharedRow(row, sameEngine, side, isLong);
+            // The bytes need not be valid text, and no two may be read as the same.
+            type.reader((result, column) -> new String(result.getBytes(column), StandardCharsets.ISO_8859_1));
+        } else {
+            expression = digests.on(side).typed().orElseThrow().row(row, salt);
+        }
+        return new Column("", expression, type.build(), false, Set.of());
     }
 
     @Override
@@ -80,7 +112,7 @@ final class DatabaseChecksummer implements Checksummer {
             Digests.Request request = new Digests.Request(scan, fields.on(side), order.on(side), batch, sameEngine);
             Sql sql = needsOrder()
                     ? digests.on(side).shared(request, side)
-                    : digests.on(side).own().orElseThrow().apply(request, salt);
+                    : digests.on(side).typed().orElseThrow().ranges(request, salt);
             sessions
                     .on(side)
                     .query(sql, row -> Map.entry(row.getInt(1), new Checksum(row.getLong(2), row.getString(3))))

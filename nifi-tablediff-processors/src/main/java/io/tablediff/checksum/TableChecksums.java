@@ -6,10 +6,12 @@ import io.tablediff.model.Row;
 import io.tablediff.plan.Chunk;
 import io.tablediff.plan.RangeSplitter;
 import io.tablediff.plan.TablePlan;
+import io.tablediff.sql.Column;
 import io.tablediff.sql.KeyRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Decides, for one table, where checksums pay and where it is quicker to read the rows. */
 public final class TableChecksums {
@@ -27,6 +29,7 @@ public final class TableChecksums {
     private final Checksummer checksummer;
     private final boolean inDatabase;
     private final boolean usable;
+    private final @Nullable Both<Column> fingerprints;
     /** Whether nearly every part of the last chunk differed. Only a hint. */
     private volatile boolean dense;
 
@@ -43,6 +46,7 @@ public final class TableChecksums {
         this.splitter = splitter;
         this.checksummer = database.isPresent() ? database.get() : new JvmChecksummer(plan.match(), salt);
         this.inDatabase = database.isPresent();
+        this.fingerprints = database.flatMap(DatabaseChecksummer::fingerprints).orElse(null);
         // Without ranges one difference means reading all rows, so they are not first read or sorted for a checksum.
         this.usable =
                 plan.ranged() || database.filter(hasher -> !hasher.needsOrder()).isPresent();
@@ -53,6 +57,11 @@ public final class TableChecksums {
         return !usable
                 ? "read once and compared in NiFi"
                 : inDatabase ? "hashed inside the databases" : "hashed in NiFi";
+    }
+
+    /** For each side, a column that stands for the whole row. Empty where reading the values is as quick. */
+    public Optional<Both<Column>> fingerprints() {
+        return Optional.ofNullable(fingerprints);
     }
 
     public Verdict check(Sessions sessions, Chunk chunk) {

@@ -5,9 +5,10 @@ import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
-import io.tablediff.plan.TableMatch;
+import io.tablediff.sql.Column;
 import io.tablediff.sql.Cursor;
 import io.tablediff.sql.Sql;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -24,12 +25,12 @@ final class CursorPair implements AutoCloseable {
     private long targetRows;
     private long throttled;
 
-    CursorPair(Sessions sessions, TableMatch match, Function<Side, Sql> from) {
+    CursorPair(Sessions sessions, Function<Side, List<Column>> columns, Function<Side, Sql> from) {
         this.sessions = sessions;
         try {
             cursors = sessions.onBoth(session -> {
                 Side side = session.side();
-                Cursor cursor = BoundedReads.open(sessions, side, match.columns(side), from.apply(side));
+                Cursor cursor = BoundedReads.open(sessions, side, columns.apply(side), from.apply(side));
                 opened.put(side, cursor);
                 return cursor;
             });
@@ -56,7 +57,11 @@ final class CursorPair implements AutoCloseable {
         return row;
     }
 
-    long count(Side side) {
+    Both<Long> counts() {
+        return new Both<>(sourceRows, targetRows);
+    }
+
+    private long count(Side side) {
         return side == Side.SOURCE ? sourceRows : targetRows;
     }
 

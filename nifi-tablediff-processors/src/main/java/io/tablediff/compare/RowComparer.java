@@ -10,8 +10,11 @@ import io.tablediff.model.Side;
 import io.tablediff.plan.Chunk;
 import io.tablediff.plan.TableMatch;
 import io.tablediff.plan.TablePlan;
+import io.tablediff.sql.Sql;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Compares the rows of a chunk's suspect ranges. Serves one chunk. */
 public final class RowComparer {
@@ -33,7 +36,9 @@ public final class RowComparer {
     }
 
     /** Returns the rows checked on each side. */
-    public Both<Long> compare(Chunk chunk, Verdict verdict) {
+    public Both<Long> compare(Chunk chunk, Verdict verdict, RowSieve sieve) {
+        // Bisection leaves too few rows to be worth another query.
+        boolean sifts = verdict.matchedRows() < chunk.comparison().chunkSize() * 3L / 4;
         Confirmation confirmation = new Confirmation(sessions, plan, differing);
         Both<Integer> rangesPerScan =
                 Both.of(side -> plan.scan(side, chunk.partition()).mostRanges());
@@ -49,22 +54,26 @@ public final class RowComparer {
         })) {
             for (List<Verdict.Suspect> suspects :
                     Lists.partition(verdict.suspects(), Math.min(rangesPerScan.source(), rangesPerScan.target()))) {
-                try (CursorPair rows = new CursorPair(
-                        sessions,
-                        match,
-                        side -> plan.scan(side, chunk.partition())
-                                .from(suspects.stream()
-                                        .map(suspect -> plan.spell(side, suspect.range()))
-                                        .toList()))) {
-                    merge(rows, matcher);
-                    sourceRows += rows.count(Side.SOURCE);
-                    targetRows += rows.count(Side.TARGET);
-                }
+                Function<Side, Sql> from = side -> plan.scan(side, chunk.partition())
+                        .from(suspects.stream()
+                                .map(suspect -> plan.spell(side, suspect.range()))
+                                .toList());
+                Optional<Both<Long>> sifted = sifts ? sieve.sift(sessions, from, matcher::add) : Optional.empty();
+                Both<Long> rows = sifted.orElseGet(() -> read(from, matcher));
+                sourceRows += rows.source();
+                targetRows += rows.target();
             }
             matcher.finish();
         }
         confirmation.flush();
         return new Both<>(sourceRows, targetRows);
+    }
+
+    private Both<Long> read(Function<Side, Sql> from, RowMatcher matcher) {
+        try (CursorPair rows = new CursorPair(sessions, match::columns, from)) {
+            merge(rows, matcher);
+            return rows.counts();
+        }
     }
 
     /** Where both sides come in one order, partners meet here and few rows wait. No order is relied on. */

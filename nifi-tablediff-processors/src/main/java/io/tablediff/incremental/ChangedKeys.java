@@ -3,9 +3,6 @@ package io.tablediff.incremental;
 import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Mark;
 import io.tablediff.model.Row;
-import io.tablediff.model.Side;
-import io.tablediff.plan.TableMatch;
-import io.tablediff.sql.Column;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +16,5 @@ interface ChangedKeys {
         return new Row(key.toArray(new String[key.size() + 2]))
                 .with(key.size(), author)
                 .with(key.size() + 1, time);
-    }
-
-    static List<Column> keyColumns(TableMatch match) {
-        return match.keyPositions().stream()
-                .map(match.columns(Side.SOURCE)::get)
-                .toList();
     }
 }

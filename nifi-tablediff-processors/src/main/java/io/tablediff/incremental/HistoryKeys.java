@@ -43,7 +43,7 @@ record HistoryKeys(TablePlan plan, TableName history) implements ChangedKeys {
         Session session = sessions.on(Side.SOURCE);
         HistoryLog log =
                 new HistoryLog(session, history, plan.settings().comparison().changes());
-        List<Column> columns = ChangedKeys.keyColumns(plan.match());
+        List<Column> columns = plan.match().keyColumns(Side.SOURCE);
         log.read(
                 session,
                 plan.match().table(Side.SOURCE).name(),
@@ -56,7 +56,7 @@ record HistoryKeys(TablePlan plan, TableName history) implements ChangedKeys {
     }
 
     static boolean canName(TableMatch match) {
-        return ChangedKeys.keyColumns(match).stream()
+        return match.keyColumns(Side.SOURCE).stream()
                 .allMatch(column -> READABLE.contains(column.type().kind()));
     }
 

@@ -39,7 +39,7 @@ record TimestampKeys(TablePlan plan) implements ChangedKeys {
         Sql changed =
                 Sql.of(" FROM ", plan.match().table(Side.SOURCE).quoted(), " WHERE ", Sql.join(" OR ", conditions));
         try (Cursor cursor =
-                sessions.on(Side.SOURCE).open(ChangedKeys.keyColumns(plan.match()), changed, FETCH_ROWS, 0)) {
+                sessions.on(Side.SOURCE).open(plan.match().keyColumns(Side.SOURCE), changed, FETCH_ROWS, 0)) {
             cursor.forEach(key -> keys.accept(ChangedKeys.entry(key.values(), null, null)));
         }
     }

@@ -17,7 +17,6 @@ import io.tablediff.sql.KeyRange;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
@@ -88,11 +87,7 @@ public final class WindowComparer {
 
     private long count(Session session, Sql from, int atMost) {
         long rows = 0;
-        try (Cursor cursor = session.open(
-                List.of(match.columns(session.side()).get(match.keyPositions().getFirst())),
-                from,
-                BATCH_KEYS,
-                atMost)) {
+        try (Cursor cursor = session.open(match.keyColumns(session.side()).subList(0, 1), from, BATCH_KEYS, atMost)) {
             while (cursor.skip()) {
                 rows++;
             }
@@ -101,10 +96,6 @@ public final class WindowComparer {
     }
 
     private Difference wanted(Row entry) {
-        @Nullable String[] values = new String[match.pairs().size()];
-        for (int i = 0; i < match.keyPositions().size(); i++) {
-            values[match.keyPositions().get(i)] = entry.get(i);
-        }
-        return Difference.of(new Row(values), null);
+        return Difference.of(match.withKey(entry), null);
     }
 }

@@ -161,7 +161,7 @@ public class CompareAndBisect extends TableDiffProcessor {
         Window window = chunk.window();
         if (window == null) {
             return new RowComparer(task.sessions(), table.plan(), row -> differing.accept(row, null))
-                    .compare(chunk, verdict);
+                    .compare(chunk, verdict, table.sieve());
         }
         return new WindowComparer(task.sessions(), table.plan()).compare(window, differing);
     }

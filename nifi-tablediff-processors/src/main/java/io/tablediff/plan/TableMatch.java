@@ -124,13 +124,13 @@ public final class TableMatch {
         return keyPositions;
     }
 
+    public List<Column> keyColumns(Side side) {
+        return keyPositions.stream().map(columns(side)::get).toList();
+    }
+
     /** Empty if rows have no key. */
     public List<String> keyNames(Side side) {
-        return keyed
-                ? keyPositions.stream()
-                        .map(position -> columns(side).get(position).name())
-                        .toList()
-                : List.of();
+        return keyed ? keyColumns(side).stream().map(Column::name).toList() : List.of();
     }
 
     public Optional<Integer> position(Side side, String columnName) {
@@ -184,6 +184,15 @@ public final class TableMatch {
             }
         }
         return true;
+    }
+
+    /** A row that holds nothing but the key, whose values lead the given ones. */
+    public Row withKey(Row keyFirst) {
+        @Nullable String[] values = new String[pairs.size()];
+        for (int i = 0; i < keyPositions.size(); i++) {
+            values[keyPositions.get(i)] = keyFirst.get(i);
+        }
+        return new Row(values);
     }
 
     /** The positions at which the rows differ. */

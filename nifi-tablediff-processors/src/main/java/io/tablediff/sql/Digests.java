@@ -3,7 +3,6 @@ package io.tablediff.sql;
 import io.tablediff.model.Side;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Writes the statements that count and hash ranges inside one engine. */
@@ -57,8 +56,20 @@ public interface Digests {
      */
     Sql shared(Request request, Side side);
 
-    /** A faster checksum, from a request and a salt, for two engines of this family. Independent of row order. */
-    default Optional<BiFunction<Request, Long, Sql>> own() {
+    /** The expression for one row in the shared encoding, or for its SHA-256. */
+    String sharedRow(List<Field> fields, boolean sameFamily, Side side, boolean hashed);
+
+    /** Empty unless two engines of this family have a faster way. */
+    default Optional<Typed> typed() {
         return Optional.empty();
+    }
+
+    /** Salted 64-bit hashes of typed values. */
+    interface Typed {
+        /** As {@link Digests#shared}, but independent of row order. */
+        Sql ranges(Request request, long salt);
+
+        /** The expression for one row. */
+        String row(List<Field> fields, long salt);
     }
 }

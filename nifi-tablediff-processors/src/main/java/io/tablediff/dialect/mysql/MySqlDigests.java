@@ -1,11 +1,12 @@
 package io.tablediff.dialect.mysql;
 
+import com.google.common.collect.Lists;
 import io.tablediff.model.Side;
 import io.tablediff.sql.Digests;
 import io.tablediff.sql.KeyRange;
 import io.tablediff.sql.Sql;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
 /** Checksums inside MySQL and MariaDB: one SHA-256 over each range's joined rows, as a digest a row is most of the cost. */
@@ -25,7 +26,9 @@ final class MySqlDigests implements Digests {
 
     @Override
     public Sql shared(Request request, Side side) {
-        String digest = "SHA2(GROUP_CONCAT(" + row(request, side) + " SEPARATOR ';'),256)";
+        String row = sharedRow(request.fields(), request.sameFamily(), side, false);
+        String digest =
+                "SHA2(GROUP_CONCAT(" + row + " SEPARATOR " + (request.sameFamily() ? "X'FD'" : "';'") + "),256)";
         // Rows come in the order of the forced index. Another order could only cause a needless mismatch.
         List<KeyRange> ranges = request.ranges();
         List<Sql> parts = IntStream.range(0, ranges.size())
@@ -40,35 +43,41 @@ final class MySqlDigests implements Digests {
     }
 
     /**
-     * Within the family, the separator and the marker are bytes that UTF-8 never holds, so that text needs no length. A
-     * binary separator also spares every character set conversion.
+     * Within the family, bytes that UTF-8 never holds stand between rows, between fields and for NULL, so that text needs
+     * no length and NULL no marker. A binary separator also spares every character set conversion.
      */
-    private static String row(Request request, Side side) {
-        boolean family = request.sameFamily();
-        String marker = family ? "X'FE'" : "''";
+    @Override
+    public String sharedRow(List<Field> fields, boolean sameFamily, Side side, boolean hashed) {
         // A function whose result would pass the packet size gives NULL, which must match nothing on the other side.
         String lost = "'" + side + "'";
-        List<String> tokens = new ArrayList<>();
-        tokens.add((family ? "X'FF'" : "_binary','") + " COLLATE `binary`");
-        request.fields().forEach(field -> tokens.addAll(field.tokens(value(field, family, lost), marker)));
-        // Otherwise a semicolon in the last text could pass for the end of the row.
-        if (family && !tokens.getLast().equals(marker)) {
-            tokens.add(marker);
+        StringJoiner tokens = new StringJoiner(",");
+        tokens.add((sameFamily ? "X'FF'" : "_binary','") + " COLLATE `binary`");
+        for (Field field : fields) {
+            List<String> value = value(field, sameFamily, lost);
+            (sameFamily ? Lists.transform(value, token -> neverNull(field, token)) : field.tokens(value, "''"))
+                    .forEach(tokens::add);
         }
         // MariaDB cuts each row to the length that it expects of it, which is too short for some numbers; the cast
         // makes
         // it expect a medium blob.
-        return "IFNULL(CONCAT_WS(" + String.join(",", tokens) + "),CAST(" + lost + " AS CHAR(70000)))";
+        String row = "IFNULL(CONCAT_WS(" + tokens + "),CAST(" + lost + " AS CHAR(70000)))";
+        return hashed ? "SHA2(" + row + ",256)" : row;
     }
 
-    private static List<String> value(Field field, boolean family, String lost) {
+    /** IFNULL would print a float by the rules of a mixed type, so that becomes text first. */
+    private static String neverNull(Field field, String token) {
+        String text = field.column().type().kind().isFloating() ? "CONCAT(" + token + ")" : token;
+        return field.column().nullable() ? "IFNULL(" + text + ",CAST(X'FE' AS BINARY))" : token;
+    }
+
+    private static List<String> value(Field field, boolean sameFamily, String lost) {
         String text = field.text();
         String length = "LENGTH(" + text + ")";
         String digest = "IFNULL(SHA2(" + text + ",256)," + lost + ")";
         return switch (field.shape()) {
             case FIXED -> List.of(text);
             case SHORT -> List.of(length, text);
-            case SHORT_TEXT -> family ? List.of(text) : List.of(length, text);
+            case SHORT_TEXT -> sameFamily ? List.of(text) : List.of(length, text);
             case LONG_TEXT ->
                 List.of(length, "IF(" + length + ">" + Field.LONGEST_INLINE + "," + digest + "," + text + ")");
             case DIGEST -> List.of("IF(" + field.column().quoted() + " IS NULL,NULL," + digest + ")");

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -21,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checksums inside PostgreSQL. */
-final class PostgreSqlDigests implements Digests {
+final class PostgreSqlDigests implements Digests, Digests.Typed {
     /** Keeps one range's joined text well below the server's limit of 1 GB a value. */
     private static final int JOINED_BYTES = 256 << 20;
 
@@ -34,19 +33,26 @@ final class PostgreSqlDigests implements Digests {
     }
 
     @Override
-    public Optional<BiFunction<Request, Long, Sql>> own() {
-        return Optional.of(PostgreSqlDigests::sumOfRowHashes);
+    public Optional<Typed> typed() {
+        return Optional.of(this);
+    }
+
+    @Override
+    public Sql ranges(Request request, long salt) {
+        String sum = "coalesce(sum(" + row(request.fields(), salt) + "), 0)::text";
+        return forEachRange(request, from -> Sql.of("SELECT count(*), " + sum, from));
     }
 
     /**
-     * Sums a 64-bit hash of each row. Every column has its own seed, and the row's last step is not linear, so that
+     * Every column has its own seed, and the row's last step is not linear, so that
      * values cannot trade places unseen. Only the hash of text and of a seed are used: the typed hashes lose a
      * number's sign, fold the halves of 64 bits together, or equate a month with 30 days.
      */
-    private static Sql sumOfRowHashes(Request request, long salt) {
+    @Override
+    public String row(List<Field> fields, long salt) {
         SplittableRandom seeds = new SplittableRandom(salt);
         List<String> hashes = new ArrayList<>();
-        for (Field field : request.fields()) {
+        for (Field field : fields) {
             String seed = seed(seeds);
             String hash = field.integers()
                     ? "hashint4extended(" + hashes.size() + ", "
@@ -54,18 +60,12 @@ final class PostgreSqlDigests implements Digests {
                     : "hashtextextended(" + field.text() + " COLLATE \"C\", " + seed + ")";
             hashes.add(field.nullable() ? "coalesce(" + hash + ", " + seed(seeds) + ")" : hash);
         }
-        String row = "hashint4extended(0, " + xor(hashes) + ")";
-        return forEachRange(request, from -> Sql.of("SELECT count(*), coalesce(sum(" + row + "), 0)::text", from));
+        return "hashint4extended(0, " + xor(hashes) + ")";
     }
 
     @Override
     public Sql shared(Request request, Side side) {
-        // A function takes at most 100 arguments.
-        String row = Lists.partition(request.fields(), FIELDS_PER_CALL).stream()
-                .map(group -> group.stream()
-                        .flatMap(field -> field.tokens(value(field), "''::text").stream())
-                        .collect(Collectors.joining(", ", "concat_ws(',', ", ")")))
-                .collect(Collectors.joining(" || ',' || "));
+        String row = sharedRow(request.fields(), request.sameFamily(), side, false);
         int longestRow = request.fields().stream()
                 .mapToInt(field -> field.shape() == Shape.FIXED ? LONGEST_FIXED_FIELD : Field.LONGEST_INLINE)
                 .sum();
@@ -79,6 +79,17 @@ final class PostgreSqlDigests implements Digests {
                         from,
                         request.scan().orderBy(request.order()),
                         " LIMIT " + mostRows + ") lines"));
+    }
+
+    @Override
+    public String sharedRow(List<Field> fields, boolean sameFamily, Side side, boolean hashed) {
+        // A function takes at most 100 arguments.
+        String row = Lists.partition(fields, FIELDS_PER_CALL).stream()
+                .map(group -> group.stream()
+                        .flatMap(field -> field.tokens(value(field), "''::text").stream())
+                        .collect(Collectors.joining(", ", "concat_ws(',', ", ")")))
+                .collect(Collectors.joining(" || ',' || "));
+        return hashed ? sha256(row) : row;
     }
 
     private static List<String> value(Field field) {

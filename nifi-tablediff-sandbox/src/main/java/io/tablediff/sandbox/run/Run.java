@@ -77,8 +77,7 @@ public final class Run {
                 queue.empty();
             }
             RunWatch watch = new RunWatch(flow, request, listener);
-            String runId = watch.trigger();
-            flow.start(name -> !name.equals(GENERATOR));
+            String runId = watch.start();
             watch.awaitFiles(runId, written.resolve(runId));
             results.collect(written.resolve(runId));
             return runId;

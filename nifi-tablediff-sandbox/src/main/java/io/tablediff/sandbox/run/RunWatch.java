@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Follows one run from its trigger to its last file, and passes on what the flow has to say. */
 final class RunWatch {
@@ -38,18 +39,21 @@ final class RunWatch {
         flow.bulletinsAfter(lastBulletin).forEach(earlier -> lastBulletin = earlier.id());
     }
 
-    /** Triggers the generator of a stopped flow, and gives the id of the run that it started or resumed. */
-    String trigger() throws IOException {
+    /** Starts a stopped flow, triggers it, and gives the id of the run that it started or resumed. */
+    String start() throws IOException {
         Checkpoint before = Checkpoint.of(flow);
-        if (before.hasLiveRun()) {
+        boolean interrupted = before.hasLiveRun();
+        if (interrupted) {
             // Nothing works on that run, but only a fresh service instance knows so at once.
             flow.services().disable(service -> service.name().equals(Run.SERVICE));
             flow.enable();
             before = Checkpoint.of(flow);
-        } else {
-            // Only here: workers could finish an interrupted run, and the trigger would then start another. The reporter
-            // stays stopped, or it could take a short run out of the checkpoint before its id is read.
-            flow.start(name -> !name.equals(Run.GENERATOR) && !name.equals(REPORTER));
+        }
+        // Workers could finish an interrupted run, and the trigger would then start another. The reporter could take a
+        // short run out of the checkpoint before its id is read.
+        Predicate<String> late = name -> !name.equals(Run.GENERATOR) && (interrupted || name.equals(REPORTER));
+        if (!interrupted) {
+            flow.start(name -> !name.equals(Run.GENERATOR) && !late.test(name));
         }
         flow.runOnce(Run.GENERATOR);
         Optional<String> runId = awaitRunSince(before);
@@ -57,6 +61,7 @@ final class RunWatch {
             tellProblems(flow.status());
             throw new SandboxException(Run.GENERATOR + " started no run");
         }
+        flow.start(late);
         return runId.get();
     }
 
