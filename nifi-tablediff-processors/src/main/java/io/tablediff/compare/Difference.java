@@ -7,7 +7,10 @@ import io.tablediff.model.Both;
 import io.tablediff.model.DiffKind;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
+import io.tablediff.model.Spill;
 import io.tablediff.plan.TableMatch;
+import java.io.DataInputStream;
+import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +71,20 @@ public record Difference(@Nullable Row source, @Nullable Row target, long source
 
     public long bytes() {
         return (source == null ? 0 : source.bytes()) + (target == null ? 0 : target.bytes());
+    }
+
+    public void writeTo(Spill spill) throws IOException {
+        for (Side side : Side.values()) {
+            spill.out().writeLong(copies(side));
+            spill.write(row(side));
+        }
+    }
+
+    public static Difference readFrom(DataInputStream in) throws IOException {
+        long sourceCopies = in.readLong();
+        Row source = Spill.readRow(in);
+        long targetCopies = in.readLong();
+        return new Difference(source, Spill.readRow(in), sourceCopies, targetCopies);
     }
 
     Difference plus(Difference other) {

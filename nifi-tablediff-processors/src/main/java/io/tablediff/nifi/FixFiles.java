@@ -31,7 +31,7 @@ final class FixFiles {
     }
 
     static void read(Task task, FlowFile flowFile, RepairTables tables, Consumer<Iterator<Fix>> reader) {
-        open(task, flowFile, in -> reader.accept(tables.read(in)));
+        open(task, flowFile, in -> reader.accept(tables.read(in, diff -> {})));
     }
 
     static void open(Task task, FlowFile flowFile, Consumer<InputStream> reader) {

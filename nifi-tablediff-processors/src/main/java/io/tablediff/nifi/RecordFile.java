@@ -5,6 +5,7 @@ import io.tablediff.compare.DiffWriter;
 import io.tablediff.model.Counts;
 import io.tablediff.repair.Fix;
 import io.tablediff.repair.Outcome;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A FlowFile of diff records, created with its first record. Closing it without {@link #finish} takes it back. */
 final class RecordFile implements AutoCloseable {
+    /** NiFi's own buffer would take a system call for every ten records. */
+    private static final int BUFFER_BYTES = 64 << 10;
+
     private final ProcessSession session;
     private final Supplier<FlowFile> creator;
     private @Nullable Open open;
@@ -31,7 +35,7 @@ final class RecordFile implements AutoCloseable {
     void add(Fix fix, @Nullable Outcome outcome) {
         if (open == null) {
             FlowFile flowFile = creator.get();
-            OutputStream stream = session.write(flowFile);
+            OutputStream stream = new BufferedOutputStream(session.write(flowFile), BUFFER_BYTES);
             open = new Open(flowFile, stream, DiffWriter.open(stream));
         }
         fix.write(open.json(), outcome);

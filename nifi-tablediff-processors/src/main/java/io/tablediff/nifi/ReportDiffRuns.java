@@ -3,6 +3,7 @@ package io.tablediff.nifi;
 import com.google.common.base.Strings;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Json;
+import io.tablediff.report.HtmlReport;
 import io.tablediff.report.SummaryText;
 import io.tablediff.run.RunProgress;
 import io.tablediff.run.RunSummary;
@@ -161,12 +162,15 @@ public class ReportDiffRuns extends TableDiffProcessor {
             files.problem("differences.error.txt", cause, new DiffException(cause));
             files = new RunFiles(task, summary.withNote(cause), files.differences());
         }
+        boolean rowValues = Descriptors.isOn(task.context(), INCLUDE_ROW_VALUES);
+        HtmlReport report = new HtmlReport(files.summary(), rowValues);
+        boolean reportIsWhole = false;
         if (fed && task.context().hasConnection(FILES)) {
             files.emitDifferences();
-            files.emitScripts();
+            reportIsWhole = files.emitScripts(report);
         }
         if (task.context().hasConnection(REPORT)) {
-            files.emitReport(Descriptors.isOn(task.context(), INCLUDE_ROW_VALUES));
+            files.emitReport(reportIsWhole ? report : files.readReport(rowValues));
         }
         files.emit(SUMMARY, "summary.txt", Attributes.TEXT, SummaryText.of(files.summary()));
         files.emit(

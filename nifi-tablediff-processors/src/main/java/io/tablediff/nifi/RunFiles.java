@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tablediff.compare.DiffReader;
+import io.tablediff.compare.DiffRecord;
 import io.tablediff.compare.DiffWriter;
 import io.tablediff.model.Counts;
 import io.tablediff.model.DiffException;
@@ -28,6 +29,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.Relationship;
 
@@ -46,8 +48,13 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
                         ReportDiffRuns.FILES);
     }
 
-    /** A script needs the target's catalog. If that is out of reach the run's other files still go out. */
-    void emitScripts() {
+    /**
+     * A script needs the target's catalog. If that is out of reach the run's other files still go out.
+     *
+     * @param report fed on the way, since reading the records is much of the work
+     * @return whether the scripts were made, and so the report has had every record
+     */
+    boolean emitScripts(HtmlReport report) {
         SyncPolicy policy = task.runs().policy();
 
         List<FlowFile> scripts = new ArrayList<>();
@@ -58,8 +65,8 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
                             .tables()
                             .databases(task.sessions(), summary.run())
                             .identities());
-            differences.forEach(
-                    chunk -> FixFiles.read(task, chunk, described, all -> all.forEachRemaining(fixes::add)));
+            differences.forEach(chunk -> FixFiles.open(
+                    task, chunk, in -> described.read(in, feed(report, chunk)).forEachRemaining(fixes::add)));
             for (Side side : FixScript.sides(fixes, policy)) {
                 scripts.add(create(FixScript.filename(side), Attributes.SQL));
                 task.session()
@@ -73,6 +80,7 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
                                                                 policy, fixes.count(table, DiffKind.TARGET_ONLY))));
             }
             task.session().transfer(scripts, ReportDiffRuns.FILES);
+            return true;
         } catch (Cancellation.CancelledException e) {
             throw e;
         } catch (RuntimeException | VirtualMachineError | LinkageError e) {
@@ -81,23 +89,28 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
                     "fix.error.txt",
                     "The fix script of run " + summary.run() + " cannot be written. " + Failures.describe(e),
                     e);
+            return false;
         }
     }
 
     /** Reads no database. Differences that cannot be read cost the report its details, and nothing else. */
-    void emitReport(boolean rowValues) {
+    HtmlReport readReport(boolean rowValues) {
         HtmlReport report = new HtmlReport(summary, rowValues);
         for (FlowFile flowFile : differences) {
-            ChunkId id = Attributes.chunkId(flowFile);
             try {
                 FixFiles.open(
                         task,
                         flowFile,
-                        in -> report.add(id.table(), id.chunk(), new DiffReader(in, task.sessions()::admitLargeRows)));
+                        in -> new DiffReader(in, task.sessions()::admitLargeRows)
+                                .forEachRemaining(feed(report, flowFile)));
             } catch (DiffException e) {
                 task.log().warn("The report lacks some differences of {}", flowFile, e);
             }
         }
+        return report;
+    }
+
+    void emitReport(HtmlReport report) {
         task.session()
                 .transfer(
                         task.session().write(create("report.html", "text/html"), report::write), ReportDiffRuns.REPORT);
@@ -144,6 +157,11 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
                 throw new UncheckedIOException(e);
             }
         });
+    }
+
+    private static Consumer<DiffRecord> feed(HtmlReport report, FlowFile chunk) {
+        ChunkId id = Attributes.chunkId(chunk);
+        return report.forChunk(id.table(), id.chunk());
     }
 
     private TableSummary table(String label) {

@@ -15,6 +15,7 @@ import io.tablediff.sql.Column;
 import io.tablediff.sql.Dialect;
 import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
+import java.io.BufferedOutputStream;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -33,6 +34,7 @@ import java.util.stream.Stream;
 /** Writes fixes as a script for one database's own client. Each statement touches its row only if that is as it was seen. */
 public final class FixScript {
     private static final long WINDOW_BYTES = 64 << 20;
+    private static final int BUFFER_BYTES = 64 << 10;
 
     private final Sessions sessions;
     private final SyncPolicy policy;
@@ -43,7 +45,8 @@ public final class FixScript {
         this.sessions = sessions;
         this.policy = policy;
         this.database = database;
-        this.out = new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8));
+        this.out = new BufferedWriter(
+                new OutputStreamWriter(new BufferedOutputStream(out, BUFFER_BYTES), StandardCharsets.UTF_8));
     }
 
     /** The databases that get a script. */
@@ -79,7 +82,12 @@ public final class FixScript {
         }
         Map<RepairTable, Optional<String>> refusals = Maps.toMap(fixes.tables(), refuseDeletes::apply);
         SyncPolicy everything = new SyncPolicy(true, true, !policy.insertIntoSource(), policy.insertIntoSource(), 100);
-        for (Windows windows = new Windows(fixes.read(sessions), WINDOW_BYTES); windows.hasNext(); ) {
+        Windows windows = new Windows(
+                fixes.read(sessions),
+                WINDOW_BYTES,
+                1,
+                fix -> fix.table().isConstrained(sessions, fix.row().kind(), everything));
+        while (windows.hasNext()) {
             List<Edit> due = new ArrayList<>();
             for (Edit edit : Edit.byDatabase(windows.next(), everything).getOrDefault(database, List.of())) {
                 Optional<String> obstacle = edit.obstacle().or(() -> beyondScripts(edit));

@@ -2,19 +2,12 @@ package io.tablediff.repair;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.google.common.base.Strings;
 import com.google.common.collect.Iterators;
-import io.tablediff.compare.DiffReader;
-import io.tablediff.compare.DiffWriter;
 import io.tablediff.dialect.Sessions;
 import io.tablediff.model.DiffKind;
 import io.tablediff.model.Side;
-import io.tablediff.model.Spill;
 import io.tablediff.model.SyncPolicy;
 import io.tablediff.model.TableName;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -28,19 +21,12 @@ import java.util.stream.Collectors;
 
 /** Fixes kept on disk, and read back in the order that most often works: see {@link #read}. */
 public final class FixSpool implements AutoCloseable {
-    private final Map<RepairTable, Map<DiffKind, Bucket>> buckets = new LinkedHashMap<>();
-
-    private static final class Bucket {
-        private final Spill spill = new Spill();
-        private final JsonGenerator out = DiffWriter.open(spill.out());
-        private long count;
-    }
+    private final Map<RepairTable, Map<DiffKind, FixBucket>> buckets = new LinkedHashMap<>();
 
     public void add(Fix fix) {
-        Bucket bucket = buckets.computeIfAbsent(fix.table(), table -> new EnumMap<>(DiffKind.class))
-                .computeIfAbsent(fix.row().kind(), kind -> new Bucket());
-        fix.write(bucket.out, null);
-        bucket.count++;
+        buckets.computeIfAbsent(fix.table(), table -> new EnumMap<>(DiffKind.class))
+                .computeIfAbsent(fix.row().kind(), kind -> new FixBucket())
+                .add(fix);
     }
 
     public Set<RepairTable> tables() {
@@ -56,8 +42,8 @@ public final class FixSpool implements AutoCloseable {
     }
 
     public long count(RepairTable table, DiffKind kind) {
-        Bucket bucket = buckets.getOrDefault(table, Map.of()).get(kind);
-        return bucket == null ? 0 : bucket.count;
+        FixBucket bucket = buckets.getOrDefault(table, Map.of()).get(kind);
+        return bucket == null ? 0 : bucket.count();
     }
 
     /** Target-only rows with child tables first; then changed and source-only rows with parent tables first. */
@@ -74,22 +60,12 @@ public final class FixSpool implements AutoCloseable {
 
     @Override
     public void close() {
-        buckets.values().forEach(kinds -> kinds.values().forEach(bucket -> bucket.spill.close()));
+        buckets.values().forEach(kinds -> kinds.values().forEach(FixBucket::close));
     }
 
     private Iterator<Fix> read(Sessions sessions, RepairTable table, DiffKind kind) {
-        Bucket bucket = requireNonNull(buckets.get(table)).get(kind);
-        if (bucket == null) {
-            return Collections.emptyIterator();
-        }
-        try {
-            bucket.out.close();
-            return Iterators.transform(
-                    new DiffReader(bucket.spill.in(), sessions::admitLargeRows),
-                    diff -> table.bind(diff).because(Strings.nullToEmpty(diff.reason())));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        FixBucket bucket = requireNonNull(buckets.get(table)).get(kind);
+        return bucket == null ? Collections.emptyIterator() : bucket.read(table, sessions::admitLargeRows);
     }
 
     private List<RepairTable> parentsFirst(Sessions sessions) {

@@ -103,6 +103,13 @@ public final class RepairTable {
         return new Fix(this, row, diff.restore() == null ? Map.of() : diff.restore(), "", diff.change());
     }
 
+    /** Whether a unique or foreign key can make the write for this difference wait for another. */
+    boolean isConstrained(Sessions sessions, DiffKind kind, SyncPolicy policy) {
+        return writtenSide(kind, policy)
+                .filter(side -> !constraints(sessions, side).rules().isEmpty())
+                .isPresent();
+    }
+
     KeyLookup lookup(Side side) {
         return lookups.on(side);
     }

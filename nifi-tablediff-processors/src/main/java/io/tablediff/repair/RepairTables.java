@@ -21,6 +21,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -36,14 +37,14 @@ public final class RepairTables {
         this.databases = Suppliers.memoize(databases::get);
     }
 
-    /** Reads records that come straight from a comparison. */
-    public Iterator<Fix> read(InputStream in) {
-        return read(in, fix -> {});
+    /** Reads records that come straight from a comparison. The observer sees each as it was written. */
+    public Iterator<Fix> read(InputStream in, Consumer<DiffRecord> observer) {
+        return read(in, (diff, fix) -> observer.accept(diff));
     }
 
     /** Reads a file that anyone may have edited, so also checks that each value can be bound. An error names its line. */
     public Iterator<Fix> readSaved(InputStream in) {
-        return read(in, RepairTables::checkValues);
+        return read(in, (diff, fix) -> checkValues(fix));
     }
 
     private static void checkValues(Fix fix) {
@@ -63,12 +64,12 @@ public final class RepairTables {
         }
     }
 
-    private Iterator<Fix> read(InputStream in, Consumer<Fix> check) {
+    private Iterator<Fix> read(InputStream in, BiConsumer<DiffRecord, Fix> check) {
         DiffReader reader = new DiffReader(in, sessions::admitLargeRows);
         return Iterators.transform(reader, diff -> {
             try {
                 Fix fix = of(diff).bind(diff);
-                check.accept(fix);
+                check.accept(diff, fix);
                 return fix;
             } catch (DatabaseException e) {
                 throw e;

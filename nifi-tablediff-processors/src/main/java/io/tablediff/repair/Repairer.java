@@ -88,7 +88,11 @@ public final class Repairer {
             }
             return mended;
         });
-        new Windows(allowed, WINDOW_BYTES)
+        new Windows(
+                        allowed,
+                        WINDOW_BYTES,
+                        options.batchSize(),
+                        fix -> fix.table().isConstrained(sessions, fix.row().kind(), policy))
                 .forEachRemaining(window -> Edit.byDatabase(window, policy).forEach((database, edits) -> {
                     apply(edits, isolateConflicts, waiting);
                     // No transaction outlives a window, and a side that was written is read afresh.

@@ -11,16 +11,24 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a stream of fixes into as many as can be ordered in memory, and gathers the copies of a row without a key. */
 final class Windows extends AbstractIterator<List<List<Fix>>> {
     private static final int BYTES_PER_FIX = 400;
+    /** Fixes that need no order gain nothing from a large window, which costs the garbage collector much. */
+    private static final int UNORDERED_FIXES = 1_000;
 
     private final PeekingIterator<Fix> fixes;
     private final long memoryBytes;
+    private final int unorderedFixes;
+    private final Predicate<Fix> constrained;
 
-    Windows(Iterator<Fix> fixes, long memoryBytes) {
+    /** The predicate tells the fixes that a constraint may put in order. */
+    Windows(Iterator<Fix> fixes, long memoryBytes, int batchSize, Predicate<Fix> constrained) {
+        this.unorderedFixes = Math.ceilDiv(UNORDERED_FIXES, batchSize) * batchSize;
+        this.constrained = constrained;
         this.fixes = Iterators.peekingIterator(fixes);
         this.memoryBytes = memoryBytes;
     }
@@ -31,6 +39,7 @@ final class Windows extends AbstractIterator<List<List<Fix>>> {
         long bytes = 0;
         // Looking at the next fix reads it, which a full window has no room for unless copies may follow.
         boolean full = false;
+        boolean ordered = false;
         while (!full && fixes.hasNext()) {
             Fix fix = fixes.peek();
             TableMatch match = fix.table().match();
@@ -48,7 +57,8 @@ final class Windows extends AbstractIterator<List<List<Fix>>> {
                 break;
             }
             fixes.next();
-            full = match.keyed() && bytes >= memoryBytes;
+            ordered = ordered || constrained.test(fix);
+            full = match.keyed() && (bytes >= memoryBytes || (!ordered && rows.size() >= unorderedFixes));
         }
         return rows.isEmpty() ? endOfData() : List.copyOf(rows.values());
     }

@@ -17,11 +17,11 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -71,12 +71,10 @@ public final class HtmlReport {
                         number, new TableSection(number, run.tables().get(number), rowValues)));
     }
 
-    /** Takes one chunk's differences. The table's number is its place in the summary. */
-    public void add(int table, int chunk, Iterator<DiffRecord> differences) {
+    /** Takes the differences of one chunk. The table's number is its place in the summary. */
+    public Consumer<DiffRecord> forChunk(int table, int chunk) {
         TableSection section = sections.get(table);
-        if (section != null) {
-            differences.forEachRemaining(difference -> section.add(chunk, difference));
-        }
+        return section == null ? difference -> {} : difference -> section.add(chunk, difference);
     }
 
     public void write(OutputStream out) throws IOException {

@@ -161,16 +161,17 @@ public record ColumnType(
         /** A whole number of so many bits. */
         public Builder integer(int bits, boolean signed) {
             int valueBits = signed ? bits - 1 : bits;
-            return length(BigInteger.ONE.shiftLeft(valueBits).toString().length())
-                    .scale(0)
-                    .order("number(0)")
-                    .accepts(value -> {
-                        if (Numbers.isSpecial(value)) {
-                            return false;
-                        }
-                        BigInteger number = new BigDecimal(value).toBigInteger();
-                        return number.bitLength() <= valueBits && (signed || number.signum() >= 0);
-                    });
+            int digits = BigInteger.ONE.shiftLeft(valueBits).toString().length();
+            return length(digits).scale(0).order("number(0)").accepts(value -> {
+                if (Numbers.isSpecial(value)) {
+                    return false;
+                }
+                if (value.length() < digits && (signed || !value.startsWith("-"))) {
+                    return true;
+                }
+                BigInteger number = new BigDecimal(value).toBigInteger();
+                return number.bitLength() <= valueBits && (signed || number.signum() >= 0);
+            });
         }
 
         public Builder decimal(int precision, int scale) {

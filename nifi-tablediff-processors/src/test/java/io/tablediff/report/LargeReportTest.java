@@ -53,7 +53,7 @@ class LargeReportTest {
         HtmlReport report = new HtmlReport(Json.MAPPER.convertValue(run, RunSummary.class), true);
         for (int number = 0; number < 1500; number++) {
             for (int chunk = 0; chunk < 10_000; chunk += 100) {
-                report.add(number, chunk, Collections.nCopies(10, difference).iterator());
+                Collections.nCopies(10, difference).forEach(report.forChunk(number, chunk));
             }
         }
 
