@@ -18,6 +18,7 @@ import io.tablediff.sandbox.run.Drivers;
 import io.tablediff.sandbox.run.ResultFolder;
 import io.tablediff.sandbox.run.Run;
 import io.tablediff.sandbox.run.RunRequest;
+import io.tablediff.testkit.Engine;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -144,7 +145,11 @@ final class Product implements Closeable {
         }
     }
 
+    /** The sandbox takes H2 only as a file. This JVM holds that open, so H2 serves it to NiFi over TCP by itself. */
     private static Database database(Site site) {
-        return Database.of(site.url(), site.database().user(), site.database().password());
+        return Database.of(
+                site.engine() == Engine.H2 ? site.database().url() : site.url(),
+                site.database().user(),
+                site.database().password());
     }
 }

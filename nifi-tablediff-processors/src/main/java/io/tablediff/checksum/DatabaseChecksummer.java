@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Hashes inside the databases, so that no row travels. */
+/** Has the databases hash ranges, and give the fingerprints of single rows. */
 final class DatabaseChecksummer implements Checksummer {
     private static final int RANGES_PER_STATEMENT = 64;
     /** A digest for each row costs the database more than sending a short row does. */

@@ -24,14 +24,16 @@ public final class TableChecksums {
     /** Fewer parts do not show how dense the differences are. */
     private static final int FEWEST_TELLING_PARTS = 6;
 
+    private static final int FIRST_PROBED_PARTS = 4;
+
     private final TablePlan plan;
     private final RangeSplitter splitter;
     private final Checksummer checksummer;
     private final boolean inDatabase;
     private final boolean usable;
     private final @Nullable Both<Column> fingerprints;
-    /** Whether nearly every part of the last chunk differed. Only a hint. */
-    private volatile boolean dense;
+    /** How many of a chunk's first parts must differ for the rest not to be hashed. Only a hint, from the chunks before. */
+    private volatile int probed = FIRST_PROBED_PARTS;
 
     /** A range with what the checksums say of it. The rows are those of its larger side. */
     private record Part(KeyRange range, long rows, boolean equal, boolean lopsided) {
@@ -72,17 +74,15 @@ public final class TableChecksums {
                 ? chunk.splits()
                 : splitter.split(sessions, chunk.range(), splitter.chunkRows(0), RangeSplitter.PARTS);
         List<KeyRange> ranges = chunk.range().split(splits);
-        if (dense
-                && ranges.size() >= FEWEST_TELLING_PARTS
-                && !compare(sessions, chunk, List.of(ranges.get(ranges.size() / 2)))
-                        .getFirst()
-                        .equal()) {
-            return Verdict.unchecked(chunk.range());
+        int first = ranges.size() < FEWEST_TELLING_PARTS ? 0 : probed;
+        List<Part> parts = new ArrayList<>(first == 0 ? List.of() : compare(sessions, chunk, ranges.subList(0, first)));
+        boolean dense = first > 0 && parts.stream().noneMatch(Part::equal);
+        if (!dense) {
+            parts.addAll(compare(sessions, chunk, ranges.subList(first, ranges.size())));
+            dense = isDense(parts);
         }
-        List<Part> parts = compare(sessions, chunk, ranges);
-        boolean denseHere = isDense(parts);
-        dense = denseHere;
-        return denseHere
+        probed = dense ? 1 : 0;
+        return dense
                 ? Verdict.unchecked(chunk.range())
                 : new Verdict(
                         matchedRows(parts),
@@ -90,6 +90,12 @@ public final class TableChecksums {
                                 .filter(part -> !part.equal())
                                 .map(part -> part.asSuspect(true))
                                 .toList());
+    }
+
+    /** Whether bisection can be expected to leave only a few rows to read. */
+    public static boolean isSparse(Verdict first) {
+        return first.suspects().size() <= MOST_BISECTED
+                && first.suspects().stream().allMatch(suspect -> suspect.rows() > 0);
     }
 
     /** Narrows the suspects until reading them is cheaper, and joins those that are neighbours. */

@@ -35,10 +35,8 @@ public final class RowComparer {
         this.uniqueKeys = Both.of(match::enforcesKey);
     }
 
-    /** Returns the rows checked on each side. */
-    public Both<Long> compare(Chunk chunk, Verdict verdict, RowSieve sieve) {
-        // Bisection leaves too few rows to be worth another query.
-        boolean sifts = verdict.matchedRows() < chunk.comparison().chunkSize() * 3L / 4;
+    /** Returns the rows checked on each side. Without a sieve, all values of the suspects are read. */
+    public Both<Long> compare(Chunk chunk, Verdict verdict, Optional<RowSieve> sieve) {
         Confirmation confirmation = new Confirmation(sessions, plan, differing);
         Both<Integer> rangesPerScan =
                 Both.of(side -> plan.scan(side, chunk.partition()).mostRanges());
@@ -58,8 +56,8 @@ public final class RowComparer {
                         .from(suspects.stream()
                                 .map(suspect -> plan.spell(side, suspect.range()))
                                 .toList());
-                Optional<Both<Long>> sifted = sifts ? sieve.sift(sessions, from, matcher::add) : Optional.empty();
-                Both<Long> rows = sifted.orElseGet(() -> read(from, matcher));
+                Both<Long> rows = sieve.flatMap(used -> used.sift(sessions, from, matcher::add))
+                        .orElseGet(() -> read(from, matcher));
                 sourceRows += rows.source();
                 targetRows += rows.target();
             }

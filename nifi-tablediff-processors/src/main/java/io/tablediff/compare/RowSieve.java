@@ -38,6 +38,7 @@ public final class RowSieve {
 
     private static final int DIFFERENCES_ALWAYS_TAKEN = 200;
     private static final int PAUSE_AFTER_GIVING_UP = 16;
+    private static final int KEYS_PER_FETCH = 1_000;
 
     private final TableMatch match;
     private final @Nullable Both<List<Column>> columns;
@@ -128,6 +129,11 @@ public final class RowSieve {
 
     /** False unless each key finds exactly its one row, since a row that is not found would pass for equal. */
     private boolean fetch(Sessions sessions, Side side, Collection<Row> keys, RowFile found) {
+        return Lists.partition(List.copyOf(keys), KEYS_PER_FETCH).stream()
+                .allMatch(batch -> fetchBatch(sessions, side, batch, found));
+    }
+
+    private boolean fetchBatch(Sessions sessions, Side side, List<Row> keys, RowFile found) {
         List<Difference> wanted = keys.stream()
                 .map(key -> Difference.onlyOn(side, match.withKey(key)))
                 .toList();

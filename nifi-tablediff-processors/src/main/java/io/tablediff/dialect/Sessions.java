@@ -26,7 +26,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The connections of one task: at most one a side, borrowed on first use. */
@@ -103,15 +102,18 @@ public final class Sessions implements AutoCloseable {
 
     /** Gives both connections back. Later work borrows new ones. */
     public void release() {
-        if (open.size() < 2) {
-            Stream.of(Side.values()).forEach(this::release);
-            return;
+        try {
+            if (open.size() == 2) {
+                // At the same time, since each takes a round trip.
+                onBoth(session -> {
+                    release(session.side());
+                    return true;
+                });
+            }
+        } finally {
+            release(Side.SOURCE);
+            release(Side.TARGET);
         }
-        // Each takes a round trip.
-        onBoth(session -> {
-            release(session.side());
-            return true;
-        });
     }
 
     @Override
@@ -138,8 +140,7 @@ public final class Sessions implements AutoCloseable {
         Connection borrowed = null;
         try {
             borrowed = pools.pools().on(side).borrow();
-            // NiFi wraps a pool's connection, statements and results in reflective proxies, but not what unwrap
-            // returns.
+            // NiFi puts reflective proxies around a pool's objects, but not around what unwrap returns.
             Connection direct = Proxy.isProxyClass(borrowed.getClass()) ? borrowed.unwrap(Connection.class) : borrowed;
             return new Session(
                     side,

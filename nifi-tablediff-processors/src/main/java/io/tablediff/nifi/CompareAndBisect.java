@@ -1,5 +1,6 @@
 package io.tablediff.nifi;
 
+import io.tablediff.checksum.TableChecksums;
 import io.tablediff.checksum.Verdict;
 import io.tablediff.compare.Difference;
 import io.tablediff.compare.RowComparer;
@@ -120,13 +121,8 @@ public class CompareAndBisect extends TableDiffProcessor {
             candidates.resume();
             return;
         }
-        Verdict verdict = table.checksums()
-                .bisect(
-                        sessions,
-                        chunk,
-                        file.verdict() != null
-                                ? file.verdict()
-                                : table.checksums().check(sessions, chunk));
+        Verdict first =
+                file.verdict() != null ? file.verdict() : table.checksums().check(sessions, chunk);
         // What may be only lag must not use up the limit.
         long limit = chunk.comparison().maxDifferences() == 0 || candidates.mustWait()
                 ? 0
@@ -136,7 +132,7 @@ public class CompareAndBisect extends TableDiffProcessor {
             Both<Long> rows;
             boolean capped = false;
             try {
-                rows = findDifferences(task, chunk, table, verdict, (row, change) -> {
+                rows = findDifferences(task, chunk, table, first, (row, change) -> {
                     for (long copy = 0; copy < row.records(); copy++) {
                         if (limit > 0 && records.counts().total() == limit && !chunk.sweep()) {
                             throw new EnoughException();
@@ -145,7 +141,7 @@ public class CompareAndBisect extends TableDiffProcessor {
                     }
                 });
             } catch (EnoughException enough) {
-                rows = Both.of(side -> verdict.matchedRows());
+                rows = Both.of(side -> first.matchedRows());
                 capped = true;
             }
             candidates.begin(records, new ChunkLedger.Result(rows, records.counts(), capped));
@@ -156,13 +152,17 @@ public class CompareAndBisect extends TableDiffProcessor {
             Task task,
             Chunk chunk,
             TableWork table,
-            Verdict verdict,
+            Verdict first,
             BiConsumer<Difference, @Nullable Change> differing) {
         Window window = chunk.window();
-        if (window == null) {
-            return new RowComparer(task.sessions(), table.plan(), row -> differing.accept(row, null))
-                    .compare(chunk, verdict, table.sieve());
+        if (window != null) {
+            return new WindowComparer(task.sessions(), table.plan()).compare(window, differing);
         }
-        return new WindowComparer(task.sessions(), table.plan()).compare(window, differing);
+        Verdict narrowed = table.checksums().bisect(task.sessions(), chunk, first);
+        return new RowComparer(task.sessions(), table.plan(), row -> differing.accept(row, null))
+                .compare(
+                        chunk,
+                        narrowed,
+                        TableChecksums.isSparse(first) ? Optional.empty() : Optional.of(table.sieve()));
     }
 }

@@ -5,10 +5,12 @@ import io.tablediff.model.DiffKind;
 import io.tablediff.model.Side;
 import io.tablediff.model.SyncPolicy;
 import io.tablediff.plan.TableMatch;
+import io.tablediff.sql.Access;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.DatabaseException;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
+import io.tablediff.sql.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,16 +28,18 @@ public final class WriteRights {
             policy.writtenSide(kind)
                     .filter(side -> match.table(side).dialect().explainChecksRights())
                     .ifPresent(side -> write(match, side, kind)
-                            .flatMap(write -> refusal(sessions.on(side), write))
+                            .flatMap(write -> refusal(sessions.on(side, Access.WRITE), Sql.of("EXPLAIN ", write))
+                                    .or(() -> refusal(sessions.on(side), lock(match.table(side)))))
                             .ifPresent(cause ->
                                     refusals.add("A repair of " + kind.label() + " rows would fail. " + cause)));
         }
+        sessions.release();
         return refusals;
     }
 
-    private static Optional<String> refusal(Session session, Sql write) {
+    private static Optional<String> refusal(Session session, Sql probe) {
         try {
-            session.query(Sql.of("EXPLAIN ", write), row -> true);
+            session.query(probe, row -> true);
             return Optional.empty();
         } catch (DatabaseException e) {
             session.rollback();
@@ -43,6 +47,15 @@ public final class WriteRights {
                     ? Optional.ofNullable(e.getMessage())
                     : Optional.empty();
         }
+    }
+
+    /** Every write first locks its rows, which takes a right of its own. MySQL does not check that under EXPLAIN. */
+    private static Sql lock(Table table) {
+        return Sql.of(
+                "SELECT 1 FROM ",
+                table.quoted(),
+                Sql.where(NO_ROW),
+                table.dialect().lockClause());
     }
 
     /** Empty if there is no column that such a write could assign. */

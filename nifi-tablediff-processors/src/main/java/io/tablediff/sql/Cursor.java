@@ -58,6 +58,13 @@ public final class Cursor implements AutoCloseable {
 
     @Override
     public void close() {
-        session.release(statement);
+        try {
+            // Closing only the statement would make MariaDB's driver load all the unread rows.
+            rows.close();
+        } catch (SQLException expected) {
+            // Its rows are read, or it has failed with a better message.
+        } finally {
+            session.release(statement);
+        }
     }
 }

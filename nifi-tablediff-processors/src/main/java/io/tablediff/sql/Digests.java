@@ -52,7 +52,7 @@ public interface Digests {
     /**
      * The encoding that all engines share: the hex SHA-256 of the rows in order, joined by semicolons. A row is its
      * fields joined by commas. Free text follows its byte length, NULL is left out, and an empty field follows each
-     * column that can be NULL. Within a family, the separators may be others.
+     * column that can be NULL. A family may use a shorter encoding among its own engines.
      */
     Sql shared(Request request, Side side);
 

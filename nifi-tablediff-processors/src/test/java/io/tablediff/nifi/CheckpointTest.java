@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -64,6 +65,21 @@ class CheckpointTest {
                 return left >= 0;
             });
             assertThat(flow.repair().table().status()).isEqualTo(Status.FAILED);
+            assertThat(tables.inTarget("SELECT COUNT(*) FROM t")).isEqualTo("[[100]]");
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void waitingFixesThatAreAlwaysLostFailTheTable() {
+        try (Tables tables = drifted()) {
+            TableSummary table = tables.flow()
+                    .losing((relationship, flowFile) -> relationship.equals("waiting"))
+                    .repair()
+                    .table();
+
+            assertThat(table.status()).isEqualTo(Status.FAILED);
+            assertThat(table.error()).contains("lost again and again");
             assertThat(tables.inTarget("SELECT COUNT(*) FROM t")).isEqualTo("[[100]]");
         }
     }

@@ -220,6 +220,15 @@ public final class TestFlow implements AutoCloseable {
         }
     }
 
+    public void restore(Map<String, String> state) throws IOException {
+        generate.getStateManager(service).setState(state, Scope.CLUSTER);
+    }
+
+    /** Queues a FlowFile as if it had come by this relationship. */
+    public void enqueue(String relationship, Map<String, String> attributes, String content) {
+        destination(apply, relationship).enqueue(content, attributes);
+    }
+
     /** The runner of the processor that has this property. */
     public TestRunner runnerOf(String property) {
         return runners.stream()
@@ -268,7 +277,14 @@ public final class TestFlow implements AutoCloseable {
 
     private void route(TestRunner from, String relationship, MockFlowFile flowFile) {
         outputs.computeIfAbsent(relationship, absent -> new ArrayList<>()).add(flowFile);
-        TestRunner next = switch (relationship) {
+        TestRunner next = destination(from, relationship);
+        if (next != null && !lost.test(relationship, flowFile)) {
+            next.enqueue(flowFile.toByteArray(), flowFile.getAttributes());
+        }
+    }
+
+    private TestRunner destination(TestRunner from, String relationship) {
+        return switch (relationship) {
             case "chunks" -> checksum;
             case "mismatch" -> compare;
             case "fixes" -> apply;
@@ -276,9 +292,6 @@ public final class TestFlow implements AutoCloseable {
             case "waiting" -> from;
             default -> null;
         };
-        if (next != null && !lost.test(relationship, flowFile)) {
-            next.enqueue(flowFile.toByteArray(), flowFile.getAttributes());
-        }
     }
 
     private static void add(TestRunner runner, String id, ControllerService added) {

@@ -125,9 +125,9 @@ class VerificationTest {
             assertThat(verify("Tables"))
                     .allMatch(step -> step.startsWith("SUCCESSFUL"))
                     .filteredOn(step -> step.contains("would fail"))
-                    .singleElement()
-                    .asString()
-                    .contains("Table orders", "changed rows", "permission denied");
+                    .hasSize(2)
+                    .allMatch(step -> step.contains("permission denied"))
+                    .anyMatch(step -> step.contains("changed rows"));
         } finally {
             target.execute("SET ROLE NONE", "ALTER DATABASE " + target.name() + " RESET role");
             target.execute("DROP OWNED BY " + role, "DROP ROLE " + role);

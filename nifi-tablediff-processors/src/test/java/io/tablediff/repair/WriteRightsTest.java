@@ -38,7 +38,12 @@ class WriteRightsTest {
             try {
                 assertThat(missing(database, user, ALL_WRITES)).hasSize(3).allMatch(text -> text.contains("denied"));
 
-                database.execute("GRANT INSERT, UPDATE ON t TO " + user);
+                database.execute("GRANT INSERT ON t TO " + user);
+                assertThat(missing(database, user, new SyncPolicy(true, false, false, false, 10)))
+                        .as("inserts, which lock their rows first; only MariaDB lets any reader lock")
+                        .hasSize(engine == Engine.MARIADB ? 0 : 1);
+
+                database.execute("GRANT UPDATE ON t TO " + user);
                 assertThat(missing(database, user, ALL_WRITES))
                         .singleElement()
                         .asString()

@@ -57,9 +57,8 @@ final class MySqlDigests implements Digests {
             (sameFamily ? Lists.transform(value, token -> neverNull(field, token)) : field.tokens(value, "''"))
                     .forEach(tokens::add);
         }
-        // MariaDB cuts each row to the length that it expects of it, which is too short for some numbers; the cast
-        // makes
-        // it expect a medium blob.
+        // MariaDB cuts each row to the length that it expects of it, which is too short for some numbers.
+        // The cast makes it expect a medium blob.
         String row = "IFNULL(CONCAT_WS(" + tokens + "),CAST(" + lost + " AS CHAR(70000)))";
         return hashed ? "SHA2(" + row + ",256)" : row;
     }

@@ -216,8 +216,8 @@ record PostgreSqlTypes(
                     if (rounding == null) {
                         return local + "::text";
                     }
-                    // A cast to timestamp(p) rounds halves away from the year 2000, not up. Infinity has no
-                    // microseconds.
+                    // A cast to timestamp(p) rounds halves away from the year 2000, not up.
+                    // Infinity has no microseconds.
                     String raised = "(" + local + " + interval '" + rounding.addedMicros() + " us')";
                     return "coalesce(" + raised + " - date_part('microseconds', " + raised + ")::int % "
                             + rounding.unitMicros() + " * interval '1 us', " + local + ")::text";

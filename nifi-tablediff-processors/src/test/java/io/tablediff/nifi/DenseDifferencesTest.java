@@ -1,0 +1,90 @@
+package io.tablediff.nifi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tablediff.testkit.Engine;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Whichever way a chunk is read, by fingerprints or value by value, each difference is found once. */
+class DenseDifferencesTest {
+    private static final int ROWS = 6_000;
+
+    static Stream<Arguments> cases() {
+        return Stream.of(
+                        List.of(Engine.POSTGRESQL, Engine.POSTGRESQL),
+                        List.of(Engine.MYSQL, Engine.MARIADB),
+                        List.of(Engine.MYSQL, Engine.POSTGRESQL))
+                .flatMap(pair ->
+                        Stream.of(Arguments.of(pair, "INT", "VARCHAR(20)"), Arguments.of(pair, "VARCHAR(9)", "TEXT")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void everyDensityGivesTheExactRows(List<Engine> engines, String keyType, String textType) {
+        for (int rowsPerDifference : List.of(700, 30, 4, 1)) {
+            Random random = new Random(rowsPerDifference);
+            Map<String, List<List<String>>> expected = new HashMap<>();
+            List<String> source = new ArrayList<>();
+            List<String> target = new ArrayList<>();
+            for (int id = 10_000; id < 10_000 + ROWS; id++) {
+                String kind = random.nextInt(rowsPerDifference) > 0
+                        ? "equal"
+                        : List.of("changed", "sourceOnly", "targetOnly").get(random.nextInt(3));
+                expected.computeIfAbsent(kind, absent -> new ArrayList<>()).add(List.of("" + id));
+                if (!kind.equals("targetOnly")) {
+                    source.add("('" + id + "', NULL)");
+                }
+                if (!kind.equals("sourceOnly")) {
+                    target.add("('" + id + "', " + (kind.equals("changed") ? "''" : "NULL") + ")");
+                }
+            }
+            // PostgreSQL then returns the two sides in different orders.
+            Collections.shuffle(target, random);
+            try (Tables tables = Tables.on(engines.getFirst(), engines.getLast())
+                    .both("CREATE TABLE t (id " + keyType + " PRIMARY KEY, v " + textType + ")")) {
+                tables.source().execute("INSERT INTO t VALUES " + String.join(",", source));
+                tables.target().execute("INSERT INTO t VALUES " + String.join(",", target));
+
+                FlowResult result = tables.flow().set("Chunk Size", "2500").compare();
+
+                for (String kind : List.of("changed", "sourceOnly", "targetOnly")) {
+                    assertThat(sorted(result.keys(kind)))
+                            .as("%s, one in %s", kind, rowsPerDifference)
+                            .isEqualTo(expected.getOrDefault(kind, List.of()));
+                }
+                assertThat(result.table().sourceRows()).isEqualTo(source.size());
+                assertThat(result.table().targetRows()).isEqualTo(target.size());
+            }
+        }
+    }
+
+    /** Both codes read as the same character, so the key that was read finds another row or none. */
+    @Test
+    void aKeyThatCannotBeLookedUpIsStillCompared() {
+        try (Tables tables = Tables.on(Engine.MYSQL)
+                .both(
+                        "CREATE TABLE t (id VARCHAR(4) CHARACTER SET cp932 PRIMARY KEY, v INT)",
+                        "INSERT INTO t VALUES (_cp932 X'8790', 1), ('a', 1)")) {
+            // The extra rows keep bisection from trying.
+            tables.target()
+                    .execute("UPDATE t SET v = 2 WHERE id <> 'a'", "INSERT INTO t VALUES ('b', 1), ('c', 1), ('d', 1)");
+
+            assertThat(tables.flow().compare().table().changed()).isEqualTo(1);
+        }
+    }
+
+    private static List<List<String>> sorted(List<List<String>> keys) {
+        return keys.stream().sorted(Comparator.comparing(List::getFirst)).toList();
+    }
+}
