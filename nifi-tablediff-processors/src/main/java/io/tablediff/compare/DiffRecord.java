@@ -47,9 +47,9 @@ public record DiffRecord(
             throw new DiffException("its format version is " + version + ", and this release reads version " + VERSION);
         }
         if (Stream.of(table, kind, key, origin).anyMatch(Objects::isNull)
-                || Stream.of(origin.run(), origin.tables(), origin.databases(), origin.rules())
-                        .anyMatch(Objects::isNull)) {
-            throw new DiffException("it lacks table, kind, key or a part of origin");
+                || !origin.isComplete()
+                || (copies != null && copies.any(Objects::isNull))) {
+            throw new DiffException("it lacks table, kind, key, or a part of origin or copies");
         }
         if ((source == null) != (kind == DiffKind.TARGET_ONLY) || (target == null) != (kind == DiffKind.SOURCE_ONLY)) {
             throw new DiffException("its source and target do not fit the kind " + kind.label());

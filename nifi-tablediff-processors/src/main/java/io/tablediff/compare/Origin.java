@@ -1,9 +1,12 @@
 package io.tablediff.compare;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.tablediff.model.Both;
 import io.tablediff.model.ColumnRules;
 import io.tablediff.model.Side;
 import io.tablediff.model.TableName;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,4 +25,19 @@ public record Origin(
         @Nullable Both<Long> guardRows) {
     /** The rows behind a filter are known only once the whole table is compared. */
     public static final Both<Long> UNKNOWN_ROWS = new Both<>(0L, 0L);
+
+    /** An edited file can leave any part out. */
+    @JsonIgnore
+    boolean isComplete() {
+        return Stream.of(run, tables, databases, rules).allMatch(Objects::nonNull)
+                && tables.all(Objects::nonNull)
+                && Stream.<Stream<?>>of(
+                                Stream.of(tables.source(), tables.target())
+                                        .flatMap(table -> Stream.of(table.schema(), table.name())),
+                                Stream.of(databases.source(), databases.target()),
+                                rules.excluded().stream(),
+                                rules.renames().values().stream())
+                        .allMatch(parts -> parts.allMatch(Objects::nonNull))
+                && (guardRows == null || guardRows.all(Objects::nonNull));
+    }
 }
