@@ -2,7 +2,6 @@ package io.tablediff.compare;
 
 import com.google.common.collect.Iterables;
 import io.tablediff.model.Row;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,13 +10,12 @@ import java.util.function.UnaryOperator;
 
 /** Keeps the last row for each identity. When there are too many for memory, they are spread over files by identity. */
 public final class DistinctRows implements AutoCloseable {
-    private static final int FILES = 64;
 
     private final UnaryOperator<Row> identity;
     private final long memoryBytes;
     private final int depth;
     private final Map<Row, Row> held = new LinkedHashMap<>();
-    private final List<RowFile> files = new ArrayList<>();
+    private final HashedFiles files;
     private long heldBytes;
 
     public DistinctRows(UnaryOperator<Row> identity, long memoryBytes) {
@@ -28,6 +26,7 @@ public final class DistinctRows implements AutoCloseable {
         this.identity = identity;
         this.memoryBytes = memoryBytes;
         this.depth = depth;
+        this.files = new HashedFiles(depth);
     }
 
     public void add(Row row) {
@@ -43,7 +42,7 @@ public final class DistinctRows implements AutoCloseable {
             return;
         }
         spill();
-        for (RowFile file : files) {
+        for (RowFile file : files.all()) {
             try (DistinctRows part = new DistinctRows(identity, memoryBytes, depth + 1)) {
                 file.forEach(row -> part.add(row.leadingRow()));
                 part.inBatches(size, consumer);
@@ -53,15 +52,11 @@ public final class DistinctRows implements AutoCloseable {
 
     @Override
     public void close() {
-        files.forEach(RowFile::close);
+        files.close();
     }
 
     private void spill() {
-        while (files.size() < FILES) {
-            files.add(new RowFile());
-        }
-        held.forEach(
-                (key, row) -> files.get(Math.floorMod(key.hash(depth), FILES)).add(Difference.of(row, null)));
+        held.forEach((key, row) -> files.add(key, Difference.of(row, null)));
         held.clear();
         heldBytes = 0;
     }

@@ -4,9 +4,7 @@ import io.tablediff.model.DiffException;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.plan.TableMatch;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -17,14 +15,13 @@ import java.util.function.Consumer;
 final class RowMatcher implements AutoCloseable {
     private static final long WAITING_BYTES = 24 << 20;
     private static final int ENTRY_BYTES = 160;
-    private static final int FILES = 64;
 
     private final TableMatch match;
     private final Consumer<Difference> differing;
     private final long memoryBytes;
     private final int depth;
     private final Map<Row, Difference> waiting = new LinkedHashMap<>();
-    private final List<RowFile> files = new ArrayList<>();
+    private final HashedFiles files;
     private long waitingBytes;
 
     /** Changed rows reach the consumer as they are found, one-sided rows only in {@link #finish}. */
@@ -37,6 +34,7 @@ final class RowMatcher implements AutoCloseable {
         this.differing = differing;
         this.memoryBytes = memoryBytes;
         this.depth = depth;
+        this.files = new HashedFiles(depth);
     }
 
     void add(Difference seen) {
@@ -77,7 +75,7 @@ final class RowMatcher implements AutoCloseable {
             return;
         }
         spill();
-        for (RowFile file : files) {
+        for (RowFile file : files.all()) {
             try (RowMatcher part = new RowMatcher(match, differing, memoryBytes, depth + 1)) {
                 file.forEach(part::add);
                 part.finish();
@@ -87,7 +85,7 @@ final class RowMatcher implements AutoCloseable {
 
     @Override
     public void close() {
-        files.forEach(RowFile::close);
+        files.close();
     }
 
     private void report(Difference row) {
@@ -97,11 +95,7 @@ final class RowMatcher implements AutoCloseable {
     }
 
     private void spill() {
-        while (files.size() < FILES) {
-            files.add(new RowFile());
-        }
-        waiting.forEach((identity, row) ->
-                files.get(Math.floorMod(identity.hash(depth), FILES)).add(row));
+        waiting.forEach(files::add);
         waiting.clear();
         waitingBytes = 0;
     }

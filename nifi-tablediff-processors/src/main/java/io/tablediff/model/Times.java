@@ -70,6 +70,12 @@ public final class Times {
         }
     }
 
+    /** For a well-spelled date or timestamp. False for a zero date, February 30 and the like. */
+    public static boolean isRealOrInfinite(String value) {
+        return value.endsWith("infinity")
+                || parse(value.indexOf('T') < 0 ? value + "T00:00" : value).isPresent();
+    }
+
     public static String toLocal(String instant, ZoneId zone) {
         return parse(instant)
                 .map(utc -> of(LocalDateTime.ofInstant(utc.toInstant(ZoneOffset.UTC), zone)))

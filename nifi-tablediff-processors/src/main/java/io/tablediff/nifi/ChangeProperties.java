@@ -57,7 +57,7 @@ final class ChangeProperties {
             Descriptors.optional(
                     "Full Run Every",
                     "One in this many runs compares every row, which also finds hard deletes and changes made to the target.",
-                    ChangeProperties::runs),
+                    Descriptors.countOf("run")),
             ChangeDetection.Method.TIMESTAMP_COLUMNS,
             ChangeDetection.Method.HISTORY_TABLE);
 
@@ -100,7 +100,7 @@ final class ChangeProperties {
                 Descriptors.duration(allowance.isEmpty() ? LATE_COMMIT_ALLOWANCE.getDefaultValue() : allowance)
                         .toMillis(),
                 marks
-                        ? Descriptors.value(context, FULL_RUN_EVERY, ChangeProperties::runs)
+                        ? Descriptors.value(context, FULL_RUN_EVERY, Descriptors.countOf("run"))
                                 .orElse(0)
                         : 0);
     }
@@ -139,9 +139,5 @@ final class ChangeProperties {
             throw new DiffException("it must be one name, as table or schema.table");
         }
         return entries.getFirst().name();
-    }
-
-    private static int runs(String text) {
-        return Descriptors.count(text.replaceFirst("(?i)\\h*runs?$", ""));
     }
 }

@@ -110,6 +110,11 @@ final class Descriptors {
         return count;
     }
 
+    /** Also takes the unit after the number, as in "10 rows". */
+    static Function<String, Integer> countOf(String unit) {
+        return text -> count(text.replaceFirst("(?i)\\h*" + unit + "s?$", ""));
+    }
+
     static BigDecimal decimal(String text) {
         if (!text.matches("(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,3})?")) {
             throw new DiffException("it must be a number of zero or more, with a point before any decimals");

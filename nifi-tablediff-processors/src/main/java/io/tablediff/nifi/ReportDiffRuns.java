@@ -103,7 +103,7 @@ public class ReportDiffRuns extends TableDiffProcessor {
                     "Progress Interval",
                     "Progress is emitted each time this many more rows are compared.",
                     "100000",
-                    ReportDiffRuns::rows)
+                    Descriptors.countOf("row"))
             .build();
 
     static final Relationship PROGRESS =
@@ -187,7 +187,7 @@ public class ReportDiffRuns extends TableDiffProcessor {
         if (task.runs().node().clustered() && !getNodeTypeProvider().isPrimary()) {
             return;
         }
-        int interval = Descriptors.value(task.context(), PROGRESS_INTERVAL, ReportDiffRuns::rows)
+        int interval = Descriptors.value(task.context(), PROGRESS_INTERVAL, Descriptors.countOf("row"))
                 .orElseThrow();
         task.runs().progress().ifPresent(progress -> {
             long before = progress.run().equals(lastProgress.run()) ? lastProgress.rows() : 0;
@@ -222,9 +222,5 @@ public class ReportDiffRuns extends TableDiffProcessor {
             task.fail(
                     List.of(task.session().removeAttribute(stray, Attributes.STAGE)), cause, new DiffException(cause));
         }
-    }
-
-    private static int rows(String text) {
-        return Descriptors.count(text.replaceFirst("(?i)\\h*rows?$", ""));
     }
 }

@@ -19,6 +19,7 @@ final class Loan {
     private final boolean transactional;
 
     private @Nullable Integer restoreIsolation;
+    private @Nullable SQLException settingsFailure;
     private boolean restoreAutoCommit;
     private boolean autoCommitChanged;
     private boolean configured;
@@ -97,8 +98,13 @@ final class Loan {
 
     private void applySettings() throws SQLException {
         try {
+            // After a failure they may be made all the same. A second try would then save ours as the connection's own.
+            if (settingsFailure != null) {
+                throw settingsFailure;
+            }
             execute(settings.onBorrow());
         } catch (SQLException e) {
+            settingsFailure = e;
             if (access != Access.WRITE_LOCALLY || dialect.classify(e) != DatabaseException.Cause.REFUSED) {
                 throw e;
             }

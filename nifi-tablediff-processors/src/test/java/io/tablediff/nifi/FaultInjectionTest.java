@@ -1,8 +1,14 @@
 package io.tablediff.nifi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.tablediff.dialect.AnyDatabase;
+import io.tablediff.dialect.Sessions;
+import io.tablediff.model.Side;
 import io.tablediff.run.Status;
+import io.tablediff.sql.Session;
+import io.tablediff.sql.Sql;
 import io.tablediff.testkit.Engine;
 import io.tablediff.testkit.TestDatabase;
 import java.lang.reflect.InvocationTargetException;
@@ -14,6 +20,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -53,6 +60,30 @@ class FaultInjectionTest {
                 }
                 assertThat(tried * STRIDE).isGreaterThan(500);
             }
+        }
+    }
+
+    /** A session's first calls make its settings, and one of them fails only after they have taken effect. */
+    @Test
+    void aSessionThatIsUsedAgainAfterAFaultKeepsNoSetting() {
+        sqlState = "XX000";
+        try (Tables tables = Tables.on(Engine.MYSQL);
+                TestPool pool = faulty(tables.source())) {
+            int faults = 0;
+            for (int call = 1; call <= 6; call++) {
+                countdown.set(0);
+                try (Sessions sessions = AnyDatabase.sessions(pool::getConnection)) {
+                    Session session = sessions.on(Side.SOURCE);
+                    countdown.set(call);
+                    faults += catchThrowable(() -> session.queryLong(Sql.of("SELECT 1"))) == null ? 0 : 1;
+                    assertThat(catchThrowable(() -> session.queryLong(Sql.of("SELECT 1"))))
+                            .satisfiesAnyOf(
+                                    error -> assertThat(error).isNull(),
+                                    error -> assertThat(error).hasMessageContaining("Injected"));
+                }
+            }
+            assertThat(faults).isEqualTo(6);
+            assertThat(changedSettings).isEmpty();
         }
     }
 

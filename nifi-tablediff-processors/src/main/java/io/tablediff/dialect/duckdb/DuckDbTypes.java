@@ -98,9 +98,7 @@ record DuckDbTypes(String name, ColumnType.Builder standard) {
                 .reader(ColumnType.Reader.text(
                         text -> Times.fromEra(text.contains(" (BC)") ? text.replace(" (BC)", "") + " BC" : text)))
                 .bind(value -> cast(value == null ? null : value.replaceFirst("^\\+", "")))
-                .accepts(value -> value.endsWith("infinity")
-                        || Times.parse(kind == ValueKind.DATE ? value + "T00:00" : value)
-                                .isPresent());
+                .accepts(Times::isRealOrInfinite);
     }
 
     private Sql cast(@Nullable String value) {

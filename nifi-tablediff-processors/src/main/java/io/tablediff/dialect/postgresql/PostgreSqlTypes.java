@@ -201,9 +201,7 @@ record PostgreSqlTypes(
         return asText(kind)
                 .reader(ColumnType.Reader.text(Times::fromEra))
                 .bind(value -> cast(value == null ? null : fromIso(value)))
-                .accepts(value -> value.endsWith("infinity")
-                        || Times.parse(kind == ValueKind.DATE ? value + "T00:00" : value)
-                                .isPresent());
+                .accepts(Times::isRealOrInfinite);
     }
 
     private ColumnType.Builder timestamp(ValueKind kind) {
