@@ -43,6 +43,11 @@ record CanvasPage(Browser browser, URI address) {
                         .isEmpty());
     }
 
+    /** NiFi's own panels lie over the canvas's left edge. */
+    void hidePanels() {
+        browser.evaluate("document.querySelector('graph-controls').style.display = 'none'");
+    }
+
     /** NiFi draws its warning triangle in the place of the run status. */
     List<WebElement> invalidProcessors() {
         return browser.all("g.processor .run-status-icon.invalid");

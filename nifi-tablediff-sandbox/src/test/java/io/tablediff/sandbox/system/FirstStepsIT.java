@@ -71,6 +71,7 @@ class FirstStepsIT {
         flow.enable();
         canvas.open(flow.id());
         canvas.fit();
+        canvas.hidePanels();
 
         browser.screenshot(file.getFileName().toString().replace(".json", ""));
         assertThat(browser.all("g.processor .run-status-icon.stopped")).hasSameSizeAs(flow.processors());
@@ -85,6 +86,7 @@ class FirstStepsIT {
             new Orders(20_000).fillWithDrift(pair);
             pair.target()
                     .execute(
+                            "CREATE INDEX ON orders (status)",
                             "UPDATE orders SET status = 'open' WHERE id BETWEEN 15201 AND 15208",
                             "UPDATE orders SET note = COALESCE(note || ' ', '') WHERE id IN (5, 6)");
 
