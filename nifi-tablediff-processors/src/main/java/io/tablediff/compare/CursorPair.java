@@ -25,12 +25,17 @@ final class CursorPair implements AutoCloseable {
     private long targetRows;
     private long throttled;
 
-    CursorPair(Sessions sessions, Function<Side, List<Column>> columns, Function<Side, Sql> from) {
+    CursorPair(
+            Sessions sessions,
+            Function<Side, List<Column>> columns,
+            Function<Side, Sql> from,
+            Function<Side, String> orderBy) {
         this.sessions = sessions;
         try {
             cursors = sessions.onBoth(session -> {
                 Side side = session.side();
-                Cursor cursor = BoundedReads.open(sessions, side, columns.apply(side), from.apply(side));
+                Cursor cursor =
+                        BoundedReads.open(sessions, side, columns.apply(side), from.apply(side), orderBy.apply(side));
                 opened.put(side, cursor);
                 return cursor;
             });

@@ -68,7 +68,7 @@ public final class RowComparer {
     }
 
     private Both<Long> read(Function<Side, Sql> from, RowMatcher matcher) {
-        try (CursorPair rows = new CursorPair(sessions, match::columns, from)) {
+        try (CursorPair rows = new CursorPair(sessions, match::columns, from, side -> "")) {
             merge(rows, matcher);
             return rows.counts();
         }

@@ -69,8 +69,7 @@ public final class RowSieve {
         Both<Map<String, Row>> unmatched = Both.of(side -> new LinkedHashMap<>());
         Both<Long> rows;
         boolean few;
-        try (CursorPair prints =
-                new CursorPair(sessions, selected::on, side -> Sql.of(from.apply(side), order.on(side)))) {
+        try (CursorPair prints = new CursorPair(sessions, selected::on, from, order::on)) {
             few = cancelOut(prints, unmatched);
             rows = prints.counts();
         }

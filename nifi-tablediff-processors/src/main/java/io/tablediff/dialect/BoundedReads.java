@@ -32,6 +32,11 @@ public final class BoundedReads {
 
     /** Selects the columns; the SQL starts at FROM. Where values can be large, the largest row is measured first. */
     public static Cursor open(Sessions sessions, Side side, List<Column> columns, Sql from) {
+        return open(sessions, side, columns, from, "");
+    }
+
+    /** The ORDER BY clause comes apart, since the measuring query must not have it. */
+    public static Cursor open(Sessions sessions, Side side, List<Column> columns, Sql from, String orderBy) {
         Session session = sessions.on(side);
 
         long rowBytes = 0;
@@ -49,6 +54,10 @@ public final class BoundedReads {
         if (largest > Limits.LARGE_ROW_BYTES) {
             sessions.admitLargeRows();
         }
-        return session.open(columns, from, Math.clamp(FETCH_BYTES / (rowBytes + largest), 1, MOST_ROWS_PER_FETCH), 0);
+        return session.open(
+                columns,
+                Sql.of(from, orderBy),
+                Math.clamp(FETCH_BYTES / (rowBytes + largest), 1, MOST_ROWS_PER_FETCH),
+                0);
     }
 }

@@ -21,12 +21,14 @@ class DenseDifferencesTest {
     private static final int ROWS = 6_000;
 
     static Stream<Arguments> cases() {
-        return Stream.of(
+        Arguments unboundedKey = Arguments.of(List.of(Engine.POSTGRESQL), "TEXT", "TEXT");
+        Stream<Arguments> others = Stream.of(
                         List.of(Engine.POSTGRESQL, Engine.POSTGRESQL),
                         List.of(Engine.MYSQL, Engine.MARIADB),
                         List.of(Engine.MYSQL, Engine.POSTGRESQL))
                 .flatMap(pair ->
                         Stream.of(Arguments.of(pair, "INT", "VARCHAR(20)"), Arguments.of(pair, "VARCHAR(9)", "TEXT")));
+        return Stream.concat(others, Stream.of(unboundedKey));
     }
 
     @ParameterizedTest
