@@ -43,9 +43,11 @@ record CanvasPage(Browser browser, URI address) {
                         .isEmpty());
     }
 
-    /** NiFi's own panels lie over the canvas's left edge. */
-    void hidePanels() {
+    /** Without NiFi's own panels, which lie over the canvas's left edge. */
+    void screenshot(String name) throws IOException {
         browser.evaluate("document.querySelector('graph-controls').style.display = 'none'");
+        browser.screenshot(name);
+        browser.evaluate("document.querySelector('graph-controls').style.display = ''");
     }
 
     /** NiFi draws its warning triangle in the place of the run status. */

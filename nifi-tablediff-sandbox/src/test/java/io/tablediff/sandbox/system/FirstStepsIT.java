@@ -71,9 +71,8 @@ class FirstStepsIT {
         flow.enable();
         canvas.open(flow.id());
         canvas.fit();
-        canvas.hidePanels();
 
-        browser.screenshot(file.getFileName().toString().replace(".json", ""));
+        canvas.screenshot(file.getFileName().toString().replace(".json", ""));
         assertThat(browser.all("g.processor .run-status-icon.stopped")).hasSameSizeAs(flow.processors());
         assertThat(canvas.invalidProcessors()).isEmpty();
         assertThat(canvas.overlaps()).isEmpty();
