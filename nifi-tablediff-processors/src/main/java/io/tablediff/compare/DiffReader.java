@@ -23,6 +23,7 @@ public final class DiffReader extends AbstractIterator<DiffRecord> {
     private final JsonParser parser;
     private long recordBytes;
     private int line;
+    private @Nullable Origin checked;
 
     /** Reads from the stream, which stays open. The action runs before a large record takes much memory. */
     public DiffReader(InputStream in, Runnable beforeLargeRecord) {
@@ -64,7 +65,8 @@ public final class DiffReader extends AbstractIterator<DiffRecord> {
                 throw new DiffException("it is not a JSON object");
             }
             DiffRecord read = RECORDS.readValue(parser);
-            read.check();
+            read.check(checked);
+            checked = read.origin();
             return read;
         } catch (JsonProcessingException e) {
             throw refuse(e.getOriginalMessage());

@@ -8,10 +8,10 @@ import io.tablediff.model.Change;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.DiffKind;
 import io.tablediff.model.Side;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,13 +41,13 @@ public record DiffRecord(
         return side == Side.SOURCE ? source : target;
     }
 
-    /** Refuses what no comparison would have written. */
-    void check() {
+    /** Refuses what no comparison would have written. An origin that has passed before is not searched for gaps again. */
+    void check(@Nullable Origin checked) {
         if (version != VERSION) {
             throw new DiffException("its format version is " + version + ", and this release reads version " + VERSION);
         }
-        if (Stream.of(table, kind, key, origin).anyMatch(Objects::isNull)
-                || !origin.isComplete()
+        if (Arrays.asList(table, kind, key, origin).contains(null)
+                || !(origin.equals(checked) || origin.isComplete())
                 || (copies != null && copies.any(Objects::isNull))) {
             throw new DiffException("it lacks table, kind, key, or a part of origin or copies");
         }

@@ -1,16 +1,38 @@
 package io.tablediff.model;
 
+import com.google.common.primitives.Longs;
 import java.math.BigDecimal;
-import java.util.regex.Pattern;
 
 /** Spells numbers. */
 public final class Numbers {
-    private static final Pattern PLAIN = Pattern.compile("-?(0|[1-9][0-9]*)(\\.[0-9]+)?");
 
     private Numbers() {}
 
+    /** An optional minus, digits without a leading zero, and perhaps a fraction. No pattern, as each written value is asked. */
     public static boolean isPlain(String text) {
-        return PLAIN.matcher(text).matches();
+        int start = text.startsWith("-") ? 1 : 0;
+        int point = endOfDigits(text, start);
+        boolean whole = point == start + 1 || (point > start && text.charAt(start) != '0');
+        return whole && isFractionOrEnd(text, point, text.length());
+    }
+
+    /** Exactly, or an ArithmeticException. */
+    public static long toLong(String text) {
+        Long plain = Longs.tryParse(text);
+        return plain != null ? plain : new BigDecimal(text).longValueExact();
+    }
+
+    /** Whether the text between the two positions is nothing, or a point with digits. */
+    static boolean isFractionOrEnd(String text, int start, int end) {
+        return start == end || (start + 1 < end && text.charAt(start) == '.' && endOfDigits(text, start + 1) == end);
+    }
+
+    static int endOfDigits(String text, int start) {
+        int end = start;
+        while (end < text.length() && text.charAt(end) >= '0' && text.charAt(end) <= '9') {
+            end++;
+        }
+        return end;
     }
 
     public static boolean isSpecial(String text) {

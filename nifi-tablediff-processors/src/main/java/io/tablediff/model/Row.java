@@ -38,6 +38,19 @@ public final class Row {
         return Collections.<@Nullable String>unmodifiableList(Arrays.<@Nullable String>asList(values));
     }
 
+    public @Nullable String[] toArray() {
+        return values.clone();
+    }
+
+    /** The values at these positions. */
+    public Row select(List<Integer> positions) {
+        @Nullable String[] selected = new String[positions.size()];
+        for (int i = 0; i < selected.length; i++) {
+            selected[i] = values[positions.get(i)];
+        }
+        return new Row(selected);
+    }
+
     public Row with(int position, @Nullable String value) {
         @Nullable String[] copy = values.clone();
         copy[position] = value;

@@ -6,9 +6,10 @@ import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.Month;
+import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoField;
 import java.util.Optional;
@@ -18,6 +19,8 @@ import java.util.regex.Pattern;
 /** Spells dates and times in ISO 8601. What no calendar holds, such as infinity or a zero date, passes unchanged. */
 public final class Times {
     private static final int NANO_DIGITS = 9;
+    private static final int DATE_LENGTH = "2030-01-31".length();
+    private static final int TIMESTAMP_LENGTH = "2030-01-31T23:59:00".length();
     private static final Pattern ERA = Pattern.compile("([-+]?\\d+)(-.*?)( BC)?");
 
     private Times() {}
@@ -47,11 +50,12 @@ public final class Times {
     }
 
     public static String of(LocalTime time) {
-        return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+        // A formatter takes several times as long.
+        return time.getSecond() == 0 && time.getNano() == 0 ? time + ":00" : Numbers.trimFraction(time.toString());
     }
 
     public static String of(LocalDateTime timestamp) {
-        return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(timestamp);
+        return timestamp.toLocalDate() + "T" + of(timestamp.toLocalTime());
     }
 
     public static String of(Instant instant) {
@@ -72,8 +76,37 @@ public final class Times {
 
     /** For a well-spelled date or timestamp. False for a zero date, February 30 and the like. */
     public static boolean isRealOrInfinite(String value) {
-        return value.endsWith("infinity")
+        return isOrdinary(value)
+                || value.endsWith("infinity")
                 || parse(value.indexOf('T') < 0 ? value + "T00:00" : value).isPresent();
+    }
+
+    /** A real date or timestamp with a year of four digits. Nearly all are, and this tells it many times faster than parsing. */
+    public static boolean isOrdinary(String value) {
+        int end = value.length() - (value.endsWith("Z") ? 1 : 0);
+        boolean timed = value.length() > DATE_LENGTH;
+        if (end < (timed ? TIMESTAMP_LENGTH : DATE_LENGTH) || Numbers.endOfDigits(value, 0) != 4) {
+            return false;
+        }
+        int month = field(value, 4, '-');
+        int day = field(value, 7, '-');
+        return month >= 1
+                && month <= 12
+                && day >= 1
+                && day <= Month.of(month).length(Year.isLeap(Integer.parseInt(value, 0, 4, 10)))
+                && (!timed
+                        || (field(value, 10, 'T') < 24
+                                && field(value, 13, ':') < 60
+                                && field(value, 16, ':') < 60
+                                && end <= TIMESTAMP_LENGTH + 1 + NANO_DIGITS
+                                && Numbers.isFractionOrEnd(value, TIMESTAMP_LENGTH, end)));
+    }
+
+    /** The two digits after the separator, or a number that no field holds. */
+    private static int field(String value, int position, char separator) {
+        boolean spelled =
+                value.charAt(position) == separator && Numbers.endOfDigits(value, position + 1) == position + 3;
+        return spelled ? (value.charAt(position + 1) - '0') * 10 + value.charAt(position + 2) - '0' : Integer.MAX_VALUE;
     }
 
     public static String toLocal(String instant, ZoneId zone) {

@@ -31,6 +31,7 @@ public final class TableMatch {
     private final List<ColumnPair> pairs;
     private final Both<List<Column>> columns;
     private final Both<List<Column>> uncompared;
+    private final List<Integer> allPositions;
     private final List<Integer> keyPositions;
     private final boolean keyed;
 
@@ -60,13 +61,14 @@ public final class TableMatch {
         this.uncompared = Both.of(side -> tables.on(side).columns().stream()
                 .filter(column -> position(side, column.name()).isEmpty())
                 .toList());
+        this.allPositions = IntStream.range(0, pairs.size()).boxed().toList();
         this.keyPositions = keyed
                 ? key.stream()
                         .map(name -> position(Side.SOURCE, name)
                                 .orElseThrow(() ->
                                         new DiffException("Key column " + name + " is not compared on both sides")))
                         .toList()
-                : IntStream.range(0, pairs.size()).boxed().toList();
+                : allPositions;
     }
 
     /** Reads both descriptions at once. */
@@ -117,6 +119,10 @@ public final class TableMatch {
 
     public boolean keyed() {
         return keyed;
+    }
+
+    public List<Integer> allPositions() {
+        return allPositions;
     }
 
     /** Every position if rows have no key. */

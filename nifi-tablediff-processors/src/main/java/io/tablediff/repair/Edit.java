@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The change of one row, in the written side's own spelling. Without a key it stands for several copies. */
@@ -106,9 +105,9 @@ final class Edit {
         TableMatch match = table().match();
         Row desired = requireNonNull(row().row(side.other()));
         List<Integer> positions = before == null
-                ? IntStream.range(0, desired.size()).boxed().toList()
+                ? match.allPositions()
                 : match.changed(requireNonNull(row().source()), requireNonNull(row().target()));
-        @Nullable String[] values = (before == null ? desired : before).values().toArray(new String[0]);
+        @Nullable String[] values = (before == null ? desired : before).toArray();
         for (int position : positions) {
             String value = desired.get(position);
             Column column = columns().get(position);

@@ -68,26 +68,39 @@ final class FixOrder {
     private FixOrder(Sessions sessions, List<Edit> edits) {
         this.sessions = sessions;
         this.spares = new SpareValues(sessions, edits);
-        // Deletes first, and then like with like, so that statements go in batches.
+        edits.forEach(edit -> nodes.add(new Node(edit, nodes.size())));
+    }
+
+    /** So that statements go in batches. Deletes come first. */
+    private static List<Edit> likeWithLike(List<Edit> edits) {
         Map<List<Object>, List<Edit>> alike = new LinkedHashMap<>();
-        for (Edit edit : edits.stream()
-                .sorted(Comparator.comparing(edit -> edit.after() != null))
-                .toList()) {
+        for (Edit edit : edits) {
             alike.computeIfAbsent(
                             List.of(
                                     edit.table(),
                                     edit.before() == null,
                                     edit.after() == null,
-                                    new Step(edit, edit.before(), edit.after()).assigned()),
+                                    Step.whole(edit).assigned()),
                             shape -> new ArrayList<>())
                     .add(edit);
         }
-        alike.values().forEach(group -> group.forEach(edit -> nodes.add(new Node(edit, nodes.size()))));
+        return alike.values().stream()
+                .sorted(Comparator.comparing(group -> group.getFirst().after() != null))
+                .flatMap(List::stream)
+                .toList();
     }
 
     /** The edits are all for one database. */
     static List<Unit> of(Sessions sessions, List<Edit> edits) {
-        FixOrder order = new FixOrder(sessions, edits);
+        List<Edit> sorted = likeWithLike(edits);
+        if (edits.stream()
+                .allMatch(edit ->
+                        edit.table().constraints(sessions, edit.side()).rules().isEmpty())) {
+            return sorted.stream()
+                    .map(edit -> new Unit(List.of(Step.whole(edit))))
+                    .toList();
+        }
+        FixOrder order = new FixOrder(sessions, sorted);
         order.link();
         order.nodes.stream().filter(node -> node.waits.isEmpty()).forEach(order.ready::add);
         for (Node node : order.nodes) {
@@ -205,7 +218,7 @@ final class FixOrder {
         Optional<Row> aside = nullable.map(position -> from.with(position, null));
         if (aside.isEmpty() && party.rule().role() == Constraints.Role.UNIQUE) {
             // A column that changes anyway is the least likely to be referenced.
-            List<Integer> changing = new Step(node.edit, node.edit.before(), node.edit.after()).assigned();
+            List<Integer> changing = Step.whole(node.edit).assigned();
             aside = movable.stream()
                     .sorted(Comparator.comparing(position -> !changing.contains(position)))
                     .flatMap(position ->

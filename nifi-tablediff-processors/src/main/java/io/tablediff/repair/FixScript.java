@@ -82,11 +82,7 @@ public final class FixScript {
         }
         Map<RepairTable, Optional<String>> refusals = Maps.toMap(fixes.tables(), refuseDeletes::apply);
         SyncPolicy everything = new SyncPolicy(true, true, !policy.insertIntoSource(), policy.insertIntoSource(), 100);
-        Windows windows = new Windows(
-                fixes.read(sessions),
-                WINDOW_BYTES,
-                1,
-                fix -> fix.table().isConstrained(sessions, fix.row().kind(), everything));
+        Windows windows = new Windows(sessions, everything, fixes.read(sessions), WINDOW_BYTES, 1);
         while (windows.hasNext()) {
             List<Edit> due = new ArrayList<>();
             for (Edit edit : Edit.byDatabase(windows.next(), everything).getOrDefault(database, List.of())) {
@@ -98,7 +94,7 @@ public final class FixScript {
                     comment(edit.table().label() + " " + edit.fixes().getFirst().describeKey() + ": " + obstacle.get());
                 } else if (held.isPresent()) {
                     print("-- " + oneLine(held.get()) + ": ");
-                    statements(new Step(edit, edit.before(), edit.after()))
+                    statements(Step.whole(edit))
                             .forEach(sql -> Sql.of(sql, ";").render(dialect::literal, text -> print(oneLine(text))));
                     print("\n");
                 } else {
@@ -107,7 +103,7 @@ public final class FixScript {
             }
             for (FixOrder.Unit unit : FixOrder.of(sessions, due)) {
                 for (Step step : unit.steps()) {
-                    statements(step).forEach(sql -> Sql.of(sql, ";\n").render(dialect::literal, this::print));
+                    statements(step).forEach(sql -> print(dialect, step, Sql.of(sql, ";\n")));
                 }
             }
         }
@@ -182,6 +178,15 @@ public final class FixScript {
     /** A line break in a name or value would end a comment and make the rest run. */
     private static String oneLine(String text) {
         return CharMatcher.javaIsoControl().replaceFrom(text, ' ');
+    }
+
+    /** In one piece, which is quicker, unless that would take much memory. */
+    private void print(Dialect dialect, Step step, Sql statement) {
+        if (step.edit().row().bytes() > BUFFER_BYTES) {
+            statement.render(dialect::literal, this::print);
+        } else {
+            print(statement.render(dialect::literal));
+        }
     }
 
     private void print(String text) {

@@ -2,36 +2,60 @@ package io.tablediff.repair;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.plan.TableMatch;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.Sql;
-import io.tablediff.sql.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The statements for one written table, shared by direct repair and by scripts. */
-record FixSql(TableMatch match, Side side) {
+final class FixSql {
+    private final TableMatch match;
+    private final Side side;
+    private final String table;
+    private final Sql plainInsert;
+
+    FixSql(TableMatch match, Side side) {
+        this.match = match;
+        this.side = side;
+        this.table = match.table(side).quoted();
+        this.plainInsert = insertHead(List.of());
+    }
+
     static FixSql of(Edit edit) {
-        return new FixSql(edit.table().match(), edit.side());
+        return edit.table().sql(edit.side());
+    }
+
+    TableMatch match() {
+        return match;
+    }
+
+    Side side() {
+        return side;
     }
 
     /** Up to and including the list of columns, which are the compared ones and then the extra ones. */
     Sql insertInto(List<Column> extra) {
+        return extra.isEmpty() ? plainInsert : insertHead(extra);
+    }
+
+    private Sql insertHead(List<Column> extra) {
         List<String> names = Stream.concat(match.columns(side).stream(), extra.stream())
                 .filter(FixSql::isWritable)
                 .map(Column::quoted)
                 .toList();
         return Sql.of(
                 "INSERT INTO ",
-                table().quoted(),
+                table,
                 " (",
                 String.join(", ", names),
                 ")",
-                table().dialect().identityOverride(table()));
+                match.table(side).dialect().identityOverride(match.table(side)));
     }
 
     /** The row holds the compared values and then the extra ones. */
@@ -54,18 +78,18 @@ record FixSql(TableMatch match, Side side) {
             Column column = match.columns(side).get(position);
             assignments.add(Sql.of(column.quoted(), " = ", column.bind(to.get(position))));
         }
-        table().columns().stream()
+        match.table(side).columns().stream()
                 .filter(column -> column.is(Column.Trait.AUTO_UPDATING) && !assigned.contains(column))
                 .forEach(column -> assignments.add(Sql.of(column.quoted(), " = ", column.quoted())));
-        return Sql.of("UPDATE ", table().quoted(), " SET ", Sql.join(", ", assignments), " WHERE ", condition);
+        return Sql.of("UPDATE ", table, " SET ", Sql.join(", ", assignments), " WHERE ", condition);
     }
 
     Sql delete(Sql condition) {
-        return Sql.of("DELETE FROM ", table().quoted(), " WHERE ", condition);
+        return Sql.of("DELETE FROM ", table, " WHERE ", condition);
     }
 
     Sql hasKey(Row row) {
-        return matches(row, match.keyPositions().stream(), List.of());
+        return matches(row, match.keyPositions(), List.of());
     }
 
     /** Holds for rows with exactly these values. Generated columns follow from the others, and lag behind a step. */
@@ -75,23 +99,22 @@ record FixSql(TableMatch match, Side side) {
                 IntStream.range(0, row.size())
                         .boxed()
                         .filter(i -> isWritable(column(i, extra))
-                                || (match.keyed() && match.keyPositions().contains(i))),
+                                || (match.keyed() && match.keyPositions().contains(i)))
+                        .toList(),
                 extra);
     }
 
-    private Sql matches(Row row, Stream<Integer> positions, List<Column> extra) {
-        return Sql.and(positions
-                .map(i -> column(i, extra).type().matches(column(i, extra).quoted(), row.get(i)))
-                .toList());
+    private Sql matches(Row row, List<Integer> positions, List<Column> extra) {
+        return Sql.join(
+                " AND ",
+                Lists.transform(
+                        positions,
+                        i -> column(i, extra).type().matches(column(i, extra).quoted(), row.get(i))));
     }
 
     private Column column(int position, List<Column> extra) {
         List<Column> compared = match.columns(side);
         return position < compared.size() ? compared.get(position) : extra.get(position - compared.size());
-    }
-
-    private Table table() {
-        return match.table(side);
     }
 
     static boolean isWritable(Column column) {

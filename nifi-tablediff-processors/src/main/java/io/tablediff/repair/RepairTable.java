@@ -33,6 +33,7 @@ public final class RepairTable {
     private final TableMatch match;
     private final DiffWriter writer;
     private final Both<KeyLookup> lookups;
+    private final Both<FixSql> statements;
     private final Map<Side, Constraints> constraints = new ConcurrentHashMap<>();
     private final Map<Side, Undo> undos = new ConcurrentHashMap<>();
 
@@ -40,7 +41,7 @@ public final class RepairTable {
     record Undo(RepairTable table, List<Integer> positions) {
         @Nullable
         Row arrange(@Nullable Row row) {
-            return row == null ? null : new Row(positions.stream().map(row::get).toArray(String[]::new));
+            return row == null ? null : row.select(positions);
         }
     }
 
@@ -50,6 +51,7 @@ public final class RepairTable {
         this.match = match;
         this.writer = new DiffWriter(label, match, origin);
         this.lookups = Both.of(side -> new KeyLookup(match, side));
+        this.statements = Both.of(side -> new FixSql(match, side));
     }
 
     public String label() {
@@ -108,6 +110,10 @@ public final class RepairTable {
         return writtenSide(kind, policy)
                 .filter(side -> !constraints(sessions, side).rules().isEmpty())
                 .isPresent();
+    }
+
+    FixSql sql(Side side) {
+        return statements.on(side);
     }
 
     KeyLookup lookup(Side side) {

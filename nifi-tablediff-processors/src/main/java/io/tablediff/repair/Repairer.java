@@ -88,11 +88,7 @@ public final class Repairer {
             }
             return mended;
         });
-        new Windows(
-                        allowed,
-                        WINDOW_BYTES,
-                        options.batchSize(),
-                        fix -> fix.table().isConstrained(sessions, fix.row().kind(), policy))
+        new Windows(sessions, policy, allowed, WINDOW_BYTES, options.batchSize())
                 .forEachRemaining(window -> Edit.byDatabase(window, policy).forEach((database, edits) -> {
                     apply(edits, isolateConflicts, waiting);
                     // No transaction outlives a window, and a side that was written is read afresh.

@@ -4,14 +4,15 @@ import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.PeekingIterator;
+import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.Limits;
+import io.tablediff.model.SyncPolicy;
 import io.tablediff.plan.TableMatch;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a stream of fixes into as many as can be ordered in memory, and gathers the copies of a row without a key. */
@@ -23,12 +24,13 @@ final class Windows extends AbstractIterator<List<List<Fix>>> {
     private final PeekingIterator<Fix> fixes;
     private final long memoryBytes;
     private final int unorderedFixes;
-    private final Predicate<Fix> constrained;
+    private final Sessions sessions;
+    private final SyncPolicy policy;
 
-    /** The predicate tells the fixes that a constraint may put in order. */
-    Windows(Iterator<Fix> fixes, long memoryBytes, int batchSize, Predicate<Fix> constrained) {
+    Windows(Sessions sessions, SyncPolicy policy, Iterator<Fix> fixes, long memoryBytes, int batchSize) {
         this.unorderedFixes = Math.ceilDiv(UNORDERED_FIXES, batchSize) * batchSize;
-        this.constrained = constrained;
+        this.sessions = sessions;
+        this.policy = policy;
         this.fixes = Iterators.peekingIterator(fixes);
         this.memoryBytes = memoryBytes;
     }
@@ -48,8 +50,9 @@ final class Windows extends AbstractIterator<List<List<Fix>>> {
             List<Fix> copies = rows.get(identity);
             if (copies == null && bytes < memoryBytes) {
                 rows.put(identity, Lists.newArrayList(fix));
+                long rowBytes = fix.row().bytes();
                 // A large row is held several times over while it is read and written.
-                bytes += BYTES_PER_FIX + fix.row().bytes() * (fix.row().bytes() > Limits.LARGE_ROW_BYTES ? 4 : 1);
+                bytes += BYTES_PER_FIX + rowBytes * (rowBytes > Limits.LARGE_ROW_BYTES ? 4 : 1);
             } else if (copies != null && !match.keyed() && isCopy(copies.getFirst(), fix)) {
                 copies.add(copies.getLast().equals(fix) ? copies.getLast() : fix);
             } else {
@@ -57,7 +60,7 @@ final class Windows extends AbstractIterator<List<List<Fix>>> {
                 break;
             }
             fixes.next();
-            ordered = ordered || constrained.test(fix);
+            ordered = ordered || fix.table().isConstrained(sessions, fix.row().kind(), policy);
             full = match.keyed() && (bytes >= memoryBytes || (!ordered && rows.size() >= unorderedFixes));
         }
         return rows.isEmpty() ? endOfData() : List.copyOf(rows.values());

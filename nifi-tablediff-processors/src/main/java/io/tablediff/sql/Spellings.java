@@ -29,9 +29,14 @@ final class Spellings {
             case TEXT -> value.length() <= type.length() || value.codePointCount(0, value.length()) <= type.length();
             case BINARY -> value.length() % 2 == 0 && value.length() / 2 <= type.length() && HEX.matchesAllOf(value);
             case UUID -> UUID.matcher(value).matches();
-            case DATE -> DATE.matcher(value).matches();
+            case DATE ->
+                (Times.isOrdinary(value) && value.indexOf('T') < 0)
+                        || DATE.matcher(value).matches();
             case TIME -> TIME.matcher(value).matches() && scaleFits(type, value);
-            case TIMESTAMP, INSTANT -> TIMESTAMP.matcher(value).matches() && scaleFits(type, value);
+            case TIMESTAMP, INSTANT ->
+                ((Times.isOrdinary(value) && value.indexOf('T') > 0)
+                                || TIMESTAMP.matcher(value).matches())
+                        && scaleFits(type, value);
             case SET, JSON, OTHER -> true;
         };
     }

@@ -1,6 +1,7 @@
 package io.tablediff.sql;
 
 import java.sql.Types;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -49,9 +50,9 @@ public final class Sql {
     }
 
     public static Sql and(List<Sql> conditions) {
-        return join(
-                " AND ",
-                conditions.stream().filter(condition -> !condition.isEmpty()).toList());
+        List<Sql> present = new ArrayList<>(conditions);
+        present.removeIf(Sql::isEmpty);
+        return join(" AND ", present);
     }
 
     public boolean isEmpty() {

@@ -103,10 +103,7 @@ record H2Types(
     }
 
     private ColumnType.Builder integer(int jdbcType, int bits) {
-        return as(jdbcType, "")
-                .integer(bits, true)
-                .reader(ResultSet::getString)
-                .bind(Types.BIGINT, value -> new BigDecimal(value).longValueExact());
+        return as(jdbcType, "").integer(bits, true).reader(ResultSet::getString).bind(Types.BIGINT, Numbers::toLong);
     }
 
     private ColumnType.Builder decimalFloat() {

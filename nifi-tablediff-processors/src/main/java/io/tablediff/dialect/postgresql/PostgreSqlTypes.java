@@ -125,7 +125,7 @@ record PostgreSqlTypes(
     private ColumnType.Builder integer(int bits) {
         return ColumnType.of(declared, ValueKind.NUMBER)
                 .integer(bits, true)
-                .bind(Types.BIGINT, value -> new BigDecimal(value).longValueExact())
+                .bind(Types.BIGINT, Numbers::toLong)
                 .printer((column, peer) -> padded(column, peer.padding(0)));
     }
 
@@ -143,10 +143,12 @@ record PostgreSqlTypes(
         int scale = (((modifier - HEADER) & 0x7ff) ^ 0x400) - 0x400;
         int precision = (modifier - HEADER) >> 16;
         int shown = Math.max(0, scale);
+        boolean saidByDigits = scale >= 0 && scale <= precision;
         return asText(ValueKind.NUMBER)
                 .decimal(precision - scale + shown, shown)
                 .accepts(value -> value.equals("NaN")
-                        || (Numbers.isPlain(value) && isWithin(new BigDecimal(value), precision, scale)))
+                        || (Numbers.isPlain(value)
+                                && (saidByDigits || isWithin(new BigDecimal(value), precision, scale))))
                 .printer((column, peer) -> padded(column, peer.padding(shown)));
     }
 
