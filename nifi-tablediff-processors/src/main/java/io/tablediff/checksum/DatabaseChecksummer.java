@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Has the databases hash ranges, and give the fingerprints of single rows. */
 final class DatabaseChecksummer implements Checksummer {
@@ -129,12 +130,15 @@ final class DatabaseChecksummer implements Checksummer {
         String text = column.type()
                 .printer()
                 .print(column.quoted(), new ColumnType.Peer(types.on(side.other()), sameEngine, pair.rounding(side)));
-        return new Digests.Field(
-                column,
-                text,
-                shape(types),
-                pair.nullable(),
-                types.all(type -> type.isInteger() && !type.fits("NaN") && !type.fits("9223372036854775808")));
+        return new Digests.Field(column, text, shape(types), pair.nullable(), storedAs(types));
+    }
+
+    private static @Nullable ValueKind storedAs(Both<ColumnType> types) {
+        ValueKind kind = types.source().kind();
+        boolean alike = kind == ValueKind.NUMBER
+                ? types.all(type -> type.isInteger() && !type.fits("NaN") && !type.fits("9223372036854775808"))
+                : kind == types.target().kind();
+        return alike ? kind : null;
     }
 
     private static Digests.Shape shape(Both<ColumnType> types) {

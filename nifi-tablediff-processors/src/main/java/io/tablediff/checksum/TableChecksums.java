@@ -3,6 +3,7 @@ package io.tablediff.checksum;
 import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.Row;
+import io.tablediff.model.Side;
 import io.tablediff.plan.Chunk;
 import io.tablediff.plan.RangeSplitter;
 import io.tablediff.plan.TablePlan;
@@ -31,9 +32,17 @@ public final class TableChecksums {
     private final Checksummer checksummer;
     private final boolean inDatabase;
     private final boolean usable;
+    private final boolean largeValues;
     private final @Nullable Both<Column> fingerprints;
     /** How many of a chunk's first parts must differ for the rest not to be hashed. Only a hint, from the chunks before. */
     private volatile int probed = FIRST_PROBED_PARTS;
+
+    /**
+     * What is left to read of a chunk.
+     *
+     * @param bulky whether that may be so much that it pays to read the rows' fingerprints first
+     */
+    public record Remainder(Verdict verdict, boolean bulky) {}
 
     /** A range with what the checksums say of it. The rows are those of its larger side. */
     private record Part(KeyRange range, long rows, boolean equal, boolean lopsided) {
@@ -48,6 +57,8 @@ public final class TableChecksums {
         this.splitter = splitter;
         this.checksummer = database.isPresent() ? database.get() : new JvmChecksummer(plan.match(), salt);
         this.inDatabase = database.isPresent();
+        this.largeValues = plan.match().columns(Side.SOURCE).stream()
+                .anyMatch(column -> column.type().size() != null);
         this.fingerprints = database.flatMap(DatabaseChecksummer::fingerprints).orElse(null);
         // Without ranges one difference means reading all rows, so they are not first read or sorted for a checksum.
         this.usable =
@@ -92,21 +103,15 @@ public final class TableChecksums {
                                 .toList());
     }
 
-    /** Whether bisection can be expected to leave only a few rows to read. */
-    public static boolean isSparse(Verdict first) {
-        return first.suspects().size() <= MOST_BISECTED
-                && first.suspects().stream().allMatch(suspect -> suspect.rows() > 0);
-    }
-
     /** Narrows the suspects until reading them is cheaper, and joins those that are neighbours. */
-    public Verdict bisect(Sessions sessions, Chunk chunk, Verdict first) {
+    public Remainder bisect(Sessions sessions, Chunk chunk, Verdict first) {
         Verdict verdict = first;
-        if (inDatabase && first.suspects().size() <= MOST_BISECTED) {
-            while (verdict.suspects().stream().anyMatch(TableChecksums::isWorthSplitting)) {
-                verdict = narrow(sessions, chunk, verdict);
-            }
+        boolean sparse = first.suspects().size() <= MOST_BISECTED;
+        while (inDatabase && sparse && verdict.suspects().stream().anyMatch(TableChecksums::isWorthSplitting)) {
+            verdict = narrow(sessions, chunk, verdict);
         }
-        return verdict.withNeighboursJoined();
+        boolean narrowed = sparse && verdict.suspects().stream().allMatch(suspect -> suspect.rows() > 0);
+        return new Remainder(verdict.withNeighboursJoined(), !narrowed || largeValues);
     }
 
     /** One round for all the suspects together, since each round is a trip to the databases. */
@@ -125,11 +130,11 @@ public final class TableChecksums {
             if (parts.isEmpty()) {
                 suspects.add(new Verdict.Suspect(whole.range(), 0));
             }
+            boolean dense = isDense(parts);
             // A part that hardly shrank is one repeated value, or rows that only the unsampled side has.
             parts.stream()
                     .filter(part -> !part.equal())
-                    .forEach(part ->
-                            suspects.add(part.asSuspect(!isDense(parts) && part.rows() <= whole.rows() * 3 / 4)));
+                    .forEach(part -> suspects.add(part.asSuspect(!dense && part.rows() <= whole.rows() * 3 / 4)));
         }
         return new Verdict(verdict.matchedRows() + matchedRows(all), suspects);
     }

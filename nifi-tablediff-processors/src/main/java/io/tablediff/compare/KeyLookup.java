@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -123,28 +124,31 @@ public final class KeyLookup {
         if (searched.isEmpty()) {
             return Sql.EMPTY;
         }
-        Column first = column(searched.getFirst());
-        if (searched.size() == 1 && first.type().searchable() && keys.stream().allMatch(key -> key.get(0) != null)) {
-            return Sql.of(
-                    first.quoted(),
-                    " IN (",
-                    Sql.join(
-                            ", ",
-                            keys.stream().map(key -> first.bind(key.get(0))).toList()),
-                    ")");
-        }
-        return Sql.join(
+        List<Column> columns = searched.stream().map(this::column).toList();
+        boolean byEquality = columns.stream().allMatch(column -> column.type().searchable())
+                && keys.stream().noneMatch(key -> key.values().contains(null));
+        Optional<Sql> listed = byEquality ? listed(columns, keys) : Optional.empty();
+        return listed.orElseGet(() -> Sql.join(
                 " OR ",
-                keys.stream()
-                        .map(key -> Sql.of(
+                Lists.transform(
+                        keys,
+                        key -> Sql.of(
                                 "(",
                                 Sql.and(IntStream.range(0, key.size())
-                                        .mapToObj(i -> column(searched.get(i))
+                                        .mapToObj(i -> columns.get(i)
                                                 .type()
-                                                .search(column(searched.get(i)).quoted(), key.get(i)))
+                                                .search(columns.get(i).quoted(), key.get(i)))
                                         .toList()),
-                                ")"))
-                        .toList());
+                                ")"))));
+    }
+
+    private Optional<Sql> listed(List<Column> columns, List<Row> keys) {
+        if (columns.size() > 1) {
+            return match.table(side).dialect().rowIn(columns, keys);
+        }
+        Column only = columns.getFirst();
+        return Optional.of(Sql.of(
+                only.quoted(), " IN (", Sql.join(", ", Lists.transform(keys, key -> only.bind(key.get(0)))), ")"));
     }
 
     private static Sql enclosed(Sql condition) {

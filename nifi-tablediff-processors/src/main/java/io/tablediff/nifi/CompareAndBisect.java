@@ -158,11 +158,8 @@ public class CompareAndBisect extends TableDiffProcessor {
         if (window != null) {
             return new WindowComparer(task.sessions(), table.plan()).compare(window, differing);
         }
-        Verdict narrowed = table.checksums().bisect(task.sessions(), chunk, first);
+        TableChecksums.Remainder remainder = table.checksums().bisect(task.sessions(), chunk, first);
         return new RowComparer(task.sessions(), table.plan(), row -> differing.accept(row, null))
-                .compare(
-                        chunk,
-                        narrowed,
-                        TableChecksums.isSparse(first) ? Optional.empty() : Optional.of(table.sieve()));
+                .compare(chunk, remainder.verdict(), remainder.bulky() ? Optional.of(table.sieve()) : Optional.empty());
     }
 }

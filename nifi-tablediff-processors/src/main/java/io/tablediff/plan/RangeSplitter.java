@@ -30,6 +30,7 @@ public final class RangeSplitter {
     private static final int LONGEST_BOUND_BYTES = 2_000;
 
     private static final int ROWS_PER_FETCH = 1_000;
+    private static final int FEWEST_ROWS_IN_PARTS = 500;
 
     private final TablePlan plan;
     private final Side side;
@@ -57,7 +58,14 @@ public final class RangeSplitter {
             return new Cut(new KeyRange(after, null), List.of());
         }
         long rows = chunkRows(number);
-        return denseCut(sessions, after, rows).orElseGet(() -> walk(sessions, after, rows));
+        Cut cut = denseCut(sessions, after, rows).orElseGet(() -> walk(sessions, after, rows));
+        long estimate = plan.layout().estimatedRows();
+        // A table of less than a chunk can still take long to hash, if its rows are large.
+        boolean coarse = cut.range().equals(KeyRange.ALL)
+                && cut.splits().size() < PARTS / 2
+                && estimate > FEWEST_ROWS_IN_PARTS
+                && estimate < rows;
+        return coarse ? new Cut(KeyRange.ALL, split(sessions, KeyRange.ALL, estimate, PARTS)) : cut;
     }
 
     /** Bounds for about this many parts of a range that holds about this many rows. */

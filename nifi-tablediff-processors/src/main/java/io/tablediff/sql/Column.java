@@ -1,6 +1,10 @@
 package io.tablediff.sql;
 
+import com.google.common.collect.Lists;
+import io.tablediff.model.Row;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +34,23 @@ public record Column(String name, String quoted, ColumnType type, boolean nullab
 
     public String selected() {
         return type.select().apply(quoted);
+    }
+
+    /** {@code (a, b) IN ((?, ?), (?, ?))}, with a keyword before the list. */
+    public static Sql rowIn(List<Column> columns, String keyword, List<Row> rows) {
+        return Sql.of(
+                "(",
+                Sql.join(", ", Lists.transform(columns, Column::quoted)),
+                ") IN (" + keyword + "(",
+                Sql.join("), (", Lists.transform(rows, row -> Sql.join(", ", bind(columns, row)))),
+                "))");
+    }
+
+    /** Each of the row's values as its column binds it. */
+    public static List<Sql> bind(List<Column> columns, Row row) {
+        return IntStream.range(0, row.size())
+                .mapToObj(i -> columns.get(i).bind(row.get(i)))
+                .toList();
     }
 
     public Sql bind(@Nullable String value) {

@@ -1,6 +1,7 @@
 package io.tablediff.sql;
 
 import io.tablediff.model.DiffException;
+import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.model.TableName;
 import java.sql.Connection;
@@ -70,6 +71,11 @@ public interface Dialect {
         return columns.size() == 1
                 ? condition
                 : Sql.of(columns.getFirst(), " " + operator.charAt(0) + "= ", values.getFirst(), " AND ", condition);
+    }
+
+    /** A condition that the columns hold one of these rows. Empty if only an OR of the rows is known to find them. */
+    default Optional<Sql> rowIn(List<Column> columns, List<Row> rows) {
+        return Optional.empty();
     }
 
     default String indexHint(String index) {

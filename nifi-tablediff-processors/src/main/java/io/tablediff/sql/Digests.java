@@ -1,9 +1,11 @@
 package io.tablediff.sql;
 
 import io.tablediff.model.Side;
+import io.tablediff.model.ValueKind;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the statements that count and hash ranges inside one engine. */
 public interface Digests {
@@ -26,9 +28,14 @@ public interface Digests {
      *
      * @param text the type's printed form
      * @param nullable on either side
-     * @param integers whether both sides hold whole numbers of at most 64 bits
+     * @param storedAs the kind that both sides store alike, if any. A number counts only if it is whole and within 64 bits
      */
-    record Field(Column column, String text, Shape shape, boolean nullable, boolean integers) {
+    record Field(
+            Column column,
+            String text,
+            Shape shape,
+            boolean nullable,
+            @Nullable ValueKind storedAs) {
         /** Longer text is replaced by its SHA-256 in the shared encoding. */
         public static final int LONGEST_INLINE = 1_024;
 

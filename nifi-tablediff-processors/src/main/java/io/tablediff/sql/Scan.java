@@ -4,7 +4,6 @@ import io.tablediff.model.Row;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,11 +39,7 @@ public record Scan(Table table, @Nullable String index, List<Column> rangeColumn
     }
 
     public List<Sql> bind(@Nullable Row bound) {
-        return bound == null
-                ? List.of()
-                : IntStream.range(0, bound.size())
-                        .mapToObj(i -> rangeColumns.get(i).bind(bound.get(i)))
-                        .toList();
+        return bound == null ? List.of() : Column.bind(rangeColumns, bound);
     }
 
     public Scan where(Sql replacement) {

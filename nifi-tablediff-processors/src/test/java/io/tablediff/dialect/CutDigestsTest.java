@@ -103,7 +103,7 @@ class CutDigestsTest {
                 text,
                 large ? Digests.Shape.DIGEST : free ? Digests.Shape.SHORT : Digests.Shape.FIXED,
                 false,
-                false);
+                null);
         Digests.Request request = new Digests.Request(
                 new Scan(table, null, List.of(), Sql.EMPTY), List.of(field), List.of(), List.of(KeyRange.ALL), true);
         return session.query(

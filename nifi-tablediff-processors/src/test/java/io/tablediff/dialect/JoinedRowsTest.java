@@ -81,7 +81,7 @@ class JoinedRowsTest {
                                     .print(column.quoted(), new ColumnType.Peer(column.type(), sameFamily, null)),
                             column.type().isInteger() ? Digests.Shape.FIXED : shape,
                             true,
-                            false))
+                            null))
                     .toList();
             List<KeyRange> eachRow = KeyRange.ALL.split(IntStream.range(0, ROWS.size() - 1)
                     .mapToObj(id -> Row.of("" + id))

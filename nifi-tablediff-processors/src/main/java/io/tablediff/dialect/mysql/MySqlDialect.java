@@ -1,7 +1,9 @@
 package io.tablediff.dialect.mysql;
 
 import com.google.common.base.CharMatcher;
+import io.tablediff.model.Row;
 import io.tablediff.model.Side;
+import io.tablediff.model.ValueKind;
 import io.tablediff.sql.Access;
 import io.tablediff.sql.Catalog;
 import io.tablediff.sql.Column;
@@ -103,6 +105,15 @@ public final class MySqlDialect implements Dialect {
     @Override
     public String indexHint(String index) {
         return " FORCE INDEX (" + quote(index) + ")";
+    }
+
+    /** Other types are left out, since a list of rows may compare them as text. */
+    @Override
+    public Optional<Sql> rowIn(List<Column> columns, List<Row> rows) {
+        boolean plain = columns.stream()
+                .map(Column::type)
+                .allMatch(type -> type.isInteger() || (type.kind() == ValueKind.TEXT && type.order() != null));
+        return plain ? Optional.of(Column.rowIn(columns, "", rows)) : Optional.empty();
     }
 
     @Override

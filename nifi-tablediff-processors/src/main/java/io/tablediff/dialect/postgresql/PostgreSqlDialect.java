@@ -3,6 +3,7 @@ package io.tablediff.dialect.postgresql;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import io.tablediff.model.DiffException;
+import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.sql.Access;
 import io.tablediff.sql.Catalog;
@@ -96,6 +97,12 @@ public final class PostgreSqlDialect implements Dialect {
     @Override
     public Sql compareRows(List<String> columns, String operator, List<Sql> values) {
         return Sql.of("(", Sql.join(", ", columns), ") " + operator + " (", Sql.join(", ", values), ")");
+    }
+
+    /** Planning an OR of a thousand rows takes half a second. */
+    @Override
+    public Optional<Sql> rowIn(List<Column> columns, List<Row> rows) {
+        return Optional.of(Column.rowIn(columns, "VALUES ", rows));
     }
 
     @Override

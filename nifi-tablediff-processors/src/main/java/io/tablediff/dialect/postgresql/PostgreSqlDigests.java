@@ -3,6 +3,7 @@ package io.tablediff.dialect.postgresql;
 import com.google.common.collect.Lists;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
+import io.tablediff.sql.Column;
 import io.tablediff.sql.Digests;
 import io.tablediff.sql.KeyRange;
 import io.tablediff.sql.Scan;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -45,19 +47,14 @@ final class PostgreSqlDigests implements Digests, Digests.Typed {
 
     /**
      * Every column has its own seed, and the row's last step is not linear, so that
-     * values cannot trade places unseen. Only the hash of text and of a seed are used: the typed hashes lose a
-     * number's sign, fold the halves of 64 bits together, or equate a month with 30 days.
+     * values cannot trade places unseen.
      */
     @Override
     public String row(List<Field> fields, long salt) {
         SplittableRandom seeds = new SplittableRandom(salt);
         List<String> hashes = new ArrayList<>();
         for (Field field : fields) {
-            String seed = seed(seeds);
-            String hash = field.integers()
-                    ? "hashint4extended(" + hashes.size() + ", "
-                            + field.column().quoted() + " # " + seed + ")"
-                    : "hashtextextended(" + field.text() + " COLLATE \"C\", " + seed + ")";
+            String hash = hash(field, hashes.size(), seed(seeds));
             hashes.add(field.nullable() ? "coalesce(" + hash + ", " + seed(seeds) + ")" : hash);
         }
         return "hashint4extended(0, " + xor(hashes) + ")";
@@ -90,6 +87,19 @@ final class PostgreSqlDigests implements Digests, Digests.Typed {
                         .collect(Collectors.joining(", ", "concat_ws(',', ", ")")))
                 .collect(Collectors.joining(" || ',' || "));
         return hashed ? sha256(row) : row;
+    }
+
+    /** Other typed hashes lose a number's sign, fold the halves of 64 bits together, or equate a month with 30 days. */
+    private static String hash(Field field, int position, String seed) {
+        Column column = field.column();
+        return switch (field.storedAs()) {
+            case NUMBER -> "hashint4extended(" + position + ", " + column.quoted() + " # " + seed + ")";
+            case UUID -> "uuid_hash_extended(" + column.quoted() + ", " + seed + ")";
+            // SQL can reach the hashes of these two only through an array's.
+            case DATE -> "hash_array_extended(ARRAY[" + column.quoted() + "], " + seed + ")";
+            case BINARY -> "hash_array_extended(ARRAY[" + column.selected() + "], " + seed + ")";
+            case null, default -> "hashtextextended(" + field.text() + " COLLATE \"C\", " + seed + ")";
+        };
     }
 
     private static List<String> value(Field field) {
