@@ -62,13 +62,22 @@ final class Trials {
                 standings, List.of(Scoreboard.atMost(standings.getFirst().millis() / 1000.0, 60, " s")));
     }
 
-    /** Shows the JIT compilers of NiFi and of this JVM the paths that comparing takes. */
+    /** Shows the JIT compilers of NiFi and of this JVM the paths that the chosen work takes. */
     void warmUp(long rows) throws IOException, SQLException {
         try (TestTable table = new TestTable(sides, Shape.ORDERS, "warm_up", rows)) {
             for (Drift drift : List.of(Drift.SCATTERED, Drift.PERCENT, Drift.ALL)) {
                 table.plant(drift);
                 compare(table);
                 Bisection.run(table, readers);
+            }
+            if (options.work.contains(Work.REPAIR) || options.work.contains(Work.FILL)) {
+                for (Drift drift : List.of(Drift.ALL, Drift.EMPTY, Drift.PERCENT)) {
+                    table.plant(drift);
+                    writing(table, () -> product.run(repairing(table), table.planted()))
+                            .run();
+                    table.plant(drift);
+                    writing(table, () -> BareWrites.run(table, 1)).run();
+                }
             }
         }
     }
@@ -150,7 +159,7 @@ final class Trials {
 
     /** The batches are told what to write, so the target is about what repairing adds to comparing. */
     private Result repair(TestTable table, Drift drift) throws IOException, SQLException {
-        RunRequest request = request(Product.REPAIR, sides, table.name, "Delete From Target=true");
+        RunRequest request = repairing(table);
         Race race = race().before(() -> table.plant(drift))
                 .after(sample -> mended(table, sample))
                 .product(PRODUCT + ", repairing", writing(table, () -> product.run(request, table.planted())))
@@ -257,6 +266,10 @@ final class Trials {
                             Scoreboard.atMost(
                                     100.0 * sent / table.bytes(), 1, "% of one table's bytes, " + sent + " sent")));
         }
+    }
+
+    private RunRequest repairing(TestTable table) throws IOException {
+        return request(Product.REPAIR, sides, table.name, "Delete From Target=true");
     }
 
     private Race race() {

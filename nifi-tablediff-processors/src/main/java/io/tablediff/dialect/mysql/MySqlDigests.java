@@ -33,11 +33,14 @@ final class MySqlDigests implements Digests {
         List<KeyRange> ranges = request.ranges();
         List<Sql> parts = IntStream.range(0, ranges.size())
                 .mapToObj(i -> Sql.of(
-                        "SELECT " + i + " i,COUNT(*) n," + digest + " d",
+                        i == 0 ? "SELECT 0 i,COUNT(*) n," + digest + " d" : "SELECT " + i + ",COUNT(*)," + digest,
                         request.scan().from(ranges.get(i))))
                 .toList();
+        // These statements and their answers are most of a run's bytes on the network. Half of the digest is 128 bits.
+        String sent = request.sameFamily() ? "LEFT(d, 32)" : "d";
         return Sql.of(
-                "SELECT i, n, IF(@@group_concat_max_len = " + joinedLimit(side) + ", IF(n, d, ''), NULL) FROM (",
+                "SELECT i, n, IF(@@group_concat_max_len = " + joinedLimit(side) + ", IF(n, " + sent
+                        + ", ''), NULL) FROM (",
                 Sql.join(" UNION ALL ", parts),
                 ") parts");
     }
@@ -66,7 +69,10 @@ final class MySqlDigests implements Digests {
     /** IFNULL would print a float by the rules of a mixed type, so that becomes text first. */
     private static String neverNull(Field field, String token) {
         String text = field.column().type().kind().isFloating() ? "CONCAT(" + token + ")" : token;
-        return field.column().nullable() ? "IFNULL(" + text + ",CAST(X'FE' AS BINARY))" : token;
+        // Beside text, MariaDB would take the bare byte for a character.
+        boolean isText =
+                field.shape() != Shape.FIXED || !text.equals(field.column().quoted());
+        return field.column().nullable() ? "IFNULL(" + text + (isText ? ",CAST(X'FE' AS BINARY))" : ",X'FE')") : token;
     }
 
     private static List<String> value(Field field, boolean sameFamily, String lost) {
