@@ -1,22 +1,14 @@
 package io.tablediff.compare;
 
-import io.tablediff.dialect.BoundedReads;
 import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.DiffKind;
-import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.plan.TableMatch;
 import io.tablediff.plan.TablePlan;
-import io.tablediff.sql.Column;
-import io.tablediff.sql.Cursor;
-import io.tablediff.sql.Sql;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Compares the rows that have given keys. */
 public final class KeyComparer {
@@ -52,28 +44,14 @@ public final class KeyComparer {
     }
 
     private long read(Side side, List<Difference> wanted, RowMatcher matcher) {
-        Set<Row> unseen =
-                wanted.stream().map(row -> row.identity(match)).collect(Collectors.toCollection(HashSet::new));
-        List<Column> columns = Stream.concat(
-                        match.columns(side).stream(), Stream.of(Confirmation.passesFilter(plan, side)))
-                .toList();
         int width = match.pairs().size();
-        long rows = 0;
-        for (Sql from : lookups.on(side).statements(wanted)) {
-            // A collation can bring rows that were not asked for, and one row in two statements.
-            Set<Row> seen = new HashSet<>();
-            try (Cursor cursor = BoundedReads.open(sessions, side, columns, from)) {
-                for (Row row = cursor.next(); row != null; row = cursor.next()) {
-                    Row identity = match.identity(side, row);
-                    if (unseen.contains(identity) && "1".equals(row.get(width))) {
-                        seen.add(identity);
-                        matcher.add(Difference.onlyOn(side, row.first(width)));
-                        rows++;
-                    }
-                }
+        AtomicLong rows = new AtomicLong();
+        lookups.on(side).stream(sessions, wanted, List.of(Confirmation.passesFilter(plan, side)), row -> {
+            if ("1".equals(row.get(width))) {
+                matcher.add(Difference.onlyOn(side, row.first(width)));
+                rows.incrementAndGet();
             }
-            unseen.removeAll(seen);
-        }
-        return rows;
+        });
+        return rows.get();
     }
 }

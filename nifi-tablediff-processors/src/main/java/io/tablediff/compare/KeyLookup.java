@@ -1,6 +1,8 @@
 package io.tablediff.compare;
 
 import com.google.common.collect.Lists;
+import io.tablediff.dialect.BoundedReads;
+import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.plan.TableMatch;
@@ -12,10 +14,12 @@ import io.tablediff.sql.Table;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -60,15 +64,12 @@ public final class KeyLookup {
      * @param suffix ends each statement, for instance to lock the rows
      */
     public Map<Row, List<Row>> find(Session session, List<Difference> wanted, List<Column> extra, String suffix) {
-        Set<Row> identities = wanted.stream().map(row -> row.identity(match)).collect(Collectors.toSet());
-        List<Column> columns = extra.isEmpty()
-                ? match.columns(side)
-                : Stream.concat(match.columns(side).stream(), extra.stream()).toList();
+        Set<Row> identities = identities(wanted);
         Map<Row, List<Row>> found = new HashMap<>();
         for (Sql from : statements(wanted)) {
             // Two statements can return the same row when the collation confuses their keys.
             Map<Row, List<Row>> batch = new HashMap<>();
-            try (Cursor cursor = session.open(columns, Sql.of(from, suffix), match.keyed() ? 0 : 100, 0)) {
+            try (Cursor cursor = session.open(columns(extra), Sql.of(from, suffix), match.keyed() ? 0 : 100, 0)) {
                 cursor.forEach(row -> {
                     Row identity = match.identity(side, row);
                     if (identities.contains(identity)) {
@@ -81,6 +82,25 @@ public final class KeyLookup {
                     found.merge(identity, copies, (one, other) -> one.size() >= other.size() ? one : other));
         }
         return found;
+    }
+
+    /** Streams the rows that have a wanted key, in memory that is bounded by bytes. */
+    void stream(Sessions sessions, List<Difference> wanted, List<Column> extra, Consumer<Row> found) {
+        Set<Row> unseen = identities(wanted);
+        for (Sql from : statements(wanted)) {
+            // A collation can bring rows that were not asked for, and one row in two statements.
+            Set<Row> seen = new HashSet<>();
+            try (Cursor cursor = BoundedReads.open(sessions, side, columns(extra), from)) {
+                cursor.forEach(row -> {
+                    Row identity = match.identity(side, row);
+                    if (unseen.contains(identity)) {
+                        seen.add(identity);
+                        found.accept(row);
+                    }
+                });
+            }
+            unseen.removeAll(seen);
+        }
     }
 
     /** FROM and WHERE clauses that together select at least the wanted rows. */
@@ -96,6 +116,16 @@ public final class KeyLookup {
                 .map(batch ->
                         Sql.of(" FROM ", table.quoted(), Sql.where(enclosed(condition(batch)), match.present(side))))
                 .toList();
+    }
+
+    private Set<Row> identities(List<Difference> rows) {
+        return rows.stream().map(row -> row.identity(match)).collect(Collectors.toCollection(HashSet::new));
+    }
+
+    private List<Column> columns(List<Column> extra) {
+        return extra.isEmpty()
+                ? match.columns(side)
+                : Stream.concat(match.columns(side).stream(), extra.stream()).toList();
     }
 
     /** Each spelling that the key may have here. None if this side's columns cannot hold it. */

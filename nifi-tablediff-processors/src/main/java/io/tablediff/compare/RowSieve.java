@@ -6,7 +6,6 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import io.tablediff.checksum.TableChecksums;
-import io.tablediff.dialect.BoundedReads;
 import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.Row;
@@ -14,7 +13,6 @@ import io.tablediff.model.Side;
 import io.tablediff.plan.TableMatch;
 import io.tablediff.plan.TablePlan;
 import io.tablediff.sql.Column;
-import io.tablediff.sql.Cursor;
 import io.tablediff.sql.Sql;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -126,7 +124,7 @@ public final class RowSieve {
         return unmatched.put(print(row), row) == null ? row.bytes() : MOST_BYTES + 1;
     }
 
-    /** False unless each key finds exactly its one row, since a row that is not found would pass for equal. */
+    /** False unless each key finds a row, since a row that is not found would pass for equal. */
     private boolean fetch(Sessions sessions, Side side, Collection<Row> keys, RowFile found) {
         return Lists.partition(List.copyOf(keys), KEYS_PER_FETCH).stream()
                 .allMatch(batch -> fetchBatch(sessions, side, batch, found));
@@ -137,16 +135,11 @@ public final class RowSieve {
                 .map(key -> Difference.onlyOn(side, match.withKey(key)))
                 .toList();
         Multiset<Row> missing = HashMultiset.create(Lists.transform(wanted, row -> row.identity(match)));
-        for (Sql from : new KeyLookup(match, side).statements(wanted)) {
-            try (Cursor cursor = BoundedReads.open(sessions, side, match.columns(side), from)) {
-                cursor.forEach(row -> {
-                    // A collation can bring rows that were not asked for.
-                    if (missing.remove(match.identity(side, row))) {
-                        found.add(Difference.onlyOn(side, row));
-                    }
-                });
+        new KeyLookup(match, side).stream(sessions, wanted, List.of(), row -> {
+            if (missing.remove(match.identity(side, row))) {
+                found.add(Difference.onlyOn(side, row));
             }
-        }
+        });
         return missing.isEmpty();
     }
 

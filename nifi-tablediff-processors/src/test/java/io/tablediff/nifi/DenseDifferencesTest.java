@@ -2,7 +2,9 @@ package io.tablediff.nifi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tablediff.model.Json;
 import io.tablediff.testkit.Engine;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -68,6 +70,20 @@ class DenseDifferencesTest {
                 assertThat(result.table().sourceRows()).isEqualTo(source.size());
                 assertThat(result.table().targetRows()).isEqualTo(target.size());
             }
+        }
+    }
+
+    @Test
+    void aTableOfLessThanAChunkIsStillHashedInParts() throws IOException {
+        try (Tables tables = Tables.on(Engine.POSTGRESQL).numbered(3_200).both("ANALYZE t")) {
+            tables.target().execute("UPDATE t SET v = 0 WHERE id = 1234");
+
+            FlowResult result = tables.flow().compare();
+
+            assertThat(Json.MAPPER.readTree(result.content("chunks")).at("/chunk/splits"))
+                    .hasSizeGreaterThan(8);
+            assertThat(result.keys("changed")).containsExactly(List.of("1234"));
+            assertThat(result.table().sourceRows()).isEqualTo(3_200);
         }
     }
 
