@@ -3,7 +3,6 @@ package io.tablediff.checksum;
 import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.Row;
-import io.tablediff.model.Side;
 import io.tablediff.plan.Chunk;
 import io.tablediff.plan.RangeSplitter;
 import io.tablediff.plan.TablePlan;
@@ -32,7 +31,9 @@ public final class TableChecksums {
     private final Checksummer checksummer;
     private final boolean inDatabase;
     private final boolean usable;
+    /** Whether a column can hold large values, so that even a few rows may be much to read. */
     private final boolean largeValues;
+
     private final @Nullable Both<Column> fingerprints;
     /** How many of a chunk's first parts must differ for the rest not to be hashed. Only a hint, from the chunks before. */
     private volatile int probed = FIRST_PROBED_PARTS;
@@ -57,8 +58,8 @@ public final class TableChecksums {
         this.splitter = splitter;
         this.checksummer = database.isPresent() ? database.get() : new JvmChecksummer(plan.match(), salt);
         this.inDatabase = database.isPresent();
-        this.largeValues = plan.match().columns(Side.SOURCE).stream()
-                .anyMatch(column -> column.type().size() != null);
+        this.largeValues =
+                plan.match().pairs().stream().anyMatch(pair -> pair.types().any(type -> type.size() != null));
         this.fingerprints = database.flatMap(DatabaseChecksummer::fingerprints).orElse(null);
         // Without ranges one difference means reading all rows, so they are not first read or sorted for a checksum.
         this.usable =

@@ -30,7 +30,7 @@ public final class RangeSplitter {
     private static final int LONGEST_BOUND_BYTES = 2_000;
 
     private static final int ROWS_PER_FETCH = 1_000;
-    private static final int FEWEST_ROWS_IN_PARTS = 500;
+    private static final int SMALLEST_SPLIT_TABLE = 500;
 
     private final TablePlan plan;
     private final Side side;
@@ -59,11 +59,11 @@ public final class RangeSplitter {
         }
         long rows = chunkRows(number);
         Cut cut = denseCut(sessions, after, rows).orElseGet(() -> walk(sessions, after, rows));
-        long estimate = plan.layout().estimatedRows();
+        long estimate = Math.max(plan.layout().estimatedRows(), cut.splits().size() * Math.ceilDiv(rows, PARTS));
         // A table of less than a chunk can still take long to hash, if its rows are large.
         boolean coarse = cut.range().equals(KeyRange.ALL)
                 && cut.splits().size() < PARTS / 2
-                && estimate > FEWEST_ROWS_IN_PARTS
+                && estimate > SMALLEST_SPLIT_TABLE
                 && estimate < rows;
         return coarse ? new Cut(KeyRange.ALL, split(sessions, KeyRange.ALL, estimate, PARTS)) : cut;
     }

@@ -7,12 +7,33 @@ import io.tablediff.run.Status;
 import io.tablediff.testkit.Engine;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Many rows with a key of several columns are found by one list of keys, whatever the key's types. */
 class CompositeLookupTest {
     private static final int ROWS = 4_000;
+
+    @Test
+    void keysThatTheCollationConfusesFindEachRowOnce() {
+        try (Tables tables = Tables.on(Engine.POSTGRESQL)
+                .both(
+                        "CREATE COLLATION caseless (provider = icu, locale = 'und-u-ks-level2', deterministic = false)",
+                        "CREATE TABLE t (a TEXT COLLATE caseless, b INT, PRIMARY KEY (a, b))",
+                        "INSERT INTO t SELECT 'x' || n, n FROM generate_series(1, 3000) n",
+                        "ANALYZE t")) {
+            tables.source().execute("INSERT INTO t VALUES ('bob', 1)");
+            tables.target().execute("INSERT INTO t VALUES ('Bob', 1)");
+
+            FlowResult result =
+                    tables.flow().withAllDeletes().set("Recheck Delay", "10 ms").repair();
+
+            assertThat(result.table().differences()).isEqualTo(new Counts(0, 1, 1));
+            assertThat(result.summary().status()).isEqualTo(Status.REPAIRED);
+            assertThat(tables.inTarget("SELECT a FROM t WHERE a = 'bob'")).isEqualTo("[[bob]]");
+        }
+    }
 
     @ParameterizedTest
     @CsvSource(

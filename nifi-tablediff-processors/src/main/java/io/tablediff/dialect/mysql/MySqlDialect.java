@@ -1,6 +1,7 @@
 package io.tablediff.dialect.mysql;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.model.ValueKind;
@@ -43,6 +44,9 @@ public final class MySqlDialect implements Dialect {
 
     private static final CharMatcher NEEDS_HEX =
             CharMatcher.javaIsoControl().or(CharMatcher.is('\\')).precomputed();
+
+    /** MariaDB joins with a longer list, and may then read and lock the whole table. */
+    private static final int MOST_LISTED_VALUES = 999;
 
     private final boolean mariaDb;
     private final boolean connectorJ;
@@ -113,7 +117,10 @@ public final class MySqlDialect implements Dialect {
         boolean plain = columns.stream()
                 .map(Column::type)
                 .allMatch(type -> type.isInteger() || (type.kind() == ValueKind.TEXT && type.order() != null));
-        return plain ? Optional.of(Column.rowIn(columns, "", rows)) : Optional.empty();
+        List<List<Row>> lists = Lists.partition(rows, Math.max(1, MOST_LISTED_VALUES / columns.size()));
+        return plain
+                ? Optional.of(Sql.join(" OR ", Lists.transform(lists, list -> Column.rowIn(columns, "", list))))
+                : Optional.empty();
     }
 
     @Override

@@ -102,7 +102,10 @@ public final class PostgreSqlDialect implements Dialect {
     /** Planning an OR of a thousand rows takes half a second. */
     @Override
     public Optional<Sql> rowIn(List<Column> columns, List<Row> rows) {
-        return Optional.of(Column.rowIn(columns, "VALUES ", rows));
+        // The list's repeats are removed under the default collation. With a looser one, a row would then be found
+        // twice.
+        boolean loose = columns.stream().anyMatch(column -> column.type().exactMatch() != null);
+        return loose ? Optional.empty() : Optional.of(Column.rowIn(columns, "VALUES ", rows));
     }
 
     @Override

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -95,7 +94,7 @@ final class PostgreSqlDigests implements Digests, Digests.Typed {
         return switch (field.storedAs()) {
             case NUMBER -> "hashint4extended(" + position + ", " + column.quoted() + " # " + seed + ")";
             case UUID -> "uuid_hash_extended(" + column.quoted() + ", " + seed + ")";
-            // SQL can reach the hashes of these two only through an array's.
+            // SQL can reach the hashes of these two only through an array's, which is a constant for NULL.
             case DATE -> "hash_array_extended(ARRAY[" + column.quoted() + "], " + seed + ")";
             case BINARY -> "hash_array_extended(ARRAY[" + column.selected() + "], " + seed + ")";
             case null, default -> "hashtextextended(" + field.text() + " COLLATE \"C\", " + seed + ")";
