@@ -61,35 +61,31 @@ record Programs(Path folder, Duration limit) {
                 1.table = "%1$s"
                 2.database = "target"
                 2.table = "%1$s"
-                key_columns = %2$s
-                columns = %3$s
-                threads = %4$d
+                threads = %2$d
                 json_output = true
-                """.formatted(
-                        table.name,
-                        JSON.writeValueAsString(columns.subList(0, keys)),
-                        JSON.writeValueAsString(columns.subList(keys, columns.size())),
-                        threads);
+                """.formatted(table.name, threads);
+
         Path settings = write(
                 "reladiff.toml",
                 database("source", table.sides.source()) + database("target", table.sides.target()) + run);
-        return run(
-                List.of("reladiff", "--conf", settings.toString(), "--run", "bench"),
-                Set.of(0),
-                table,
-                (line, found) -> {
-                    if (line.startsWith("[")) {
-                        JsonNode difference = JSON.readTree(line);
-                        found.add(
-                                difference.path(0).asText().equals("-") ? "sourceOnly" : "targetOnly",
-                                difference
-                                        .path(1)
-                                        .valueStream()
-                                        .limit(keys)
-                                        .map(JsonNode::asText)
-                                        .toList());
-                    }
-                });
+        List<String> command = new ArrayList<>(List.of("reladiff", "--conf", settings.toString(), "--run", "bench"));
+        // It refuses key columns that come from its settings file.
+        for (int i = 0; i < columns.size(); i++) {
+            command.addAll(List.of(i < keys ? "-k" : "-c", columns.get(i)));
+        }
+        return run(command, Set.of(0), table, (line, found) -> {
+            if (line.startsWith("[")) {
+                JsonNode difference = JSON.readTree(line);
+                found.add(
+                        difference.path(0).asText().equals("-") ? "sourceOnly" : "targetOnly",
+                        difference
+                                .path(1)
+                                .valueStream()
+                                .limit(keys)
+                                .map(JsonNode::asText)
+                                .toList());
+            }
+        });
     }
 
     /** The key is in the WHERE clause of an UPDATE or a DELETE, and leads the values of an INSERT. */
@@ -134,11 +130,12 @@ record Programs(Path folder, Duration limit) {
             throws IOException {
         Path output = folder.resolve("peer.out");
         Path errors = folder.resolve("peer.err");
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectOutput(output.toFile()).redirectError(errors.toFile());
+        // reladiff breaks its lines at this width.
+        builder.environment().put("COLUMNS", "1000000");
         long start = System.nanoTime();
-        Process process = new ProcessBuilder(command)
-                .redirectOutput(output.toFile())
-                .redirectError(errors.toFile())
-                .start();
+        Process process = builder.start();
         boolean ended = process.onExit()
                 .thenApply(exited -> true)
                 .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS)
@@ -148,9 +145,10 @@ record Programs(Path folder, Duration limit) {
             process.destroyForcibly().onExit().join();
             return sample;
         }
-        if (!goodExits.contains(process.exitValue())) {
-            return sample.with(Sample.FAILED + "exit " + process.exitValue() + " "
-                    + Files.readString(errors, StandardCharsets.ISO_8859_1));
+        String complaints = Files.readString(errors, StandardCharsets.ISO_8859_1);
+        // reladiff exits with 0 after an error too.
+        if (!goodExits.contains(process.exitValue()) || complaints.contains("] ERROR - ")) {
+            return sample.with(Sample.FAILED + "exit " + process.exitValue() + " " + complaints);
         }
         Findings found = new Findings();
         try (BufferedReader lines = Files.newBufferedReader(output, StandardCharsets.ISO_8859_1)) {
