@@ -36,7 +36,10 @@ final class PostgreSqlReplication implements Replication {
 
     @Override
     public boolean isReplica(Session session, TableName table) {
-        return isStandby(session) || !subscriptions(session, table).isEmpty();
+        // One round trip, since every chunk with a difference asks.
+        return session.queryLong(Sql.of(
+                        named(session, table), "SELECT (pg_is_in_recovery() OR EXISTS (", SUBSCRIPTIONS, "))::int"))
+                == 1;
     }
 
     @Override
@@ -89,13 +92,16 @@ final class PostgreSqlReplication implements Replication {
         return session.queryLong(Sql.of("SELECT " + condition + "::int")) == 1;
     }
 
-    private static List<Subscription> subscriptions(Session session, TableName table) {
-        Sql named = Sql.of(
+    private static Sql named(Session session, TableName table) {
+        return Sql.of(
                 "WITH named AS (SELECT to_regclass(",
                 Sql.value(session.dialect().quote(table)),
                 ") AS id) ");
+    }
+
+    private static List<Subscription> subscriptions(Session session, TableName table) {
         return session.query(
-                Sql.of(named, SUBSCRIPTIONS),
+                Sql.of(named(session, table), SUBSCRIPTIONS),
                 row -> new Subscription(row.getString(1), row.getBoolean(2), row.getLong(3)));
     }
 
