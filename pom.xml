@@ -17,12 +17,12 @@
     </licenses>
 
     <modules>
-        <module>nifi-tablediff-testkit</module>
+        <module>tools/testkit</module>
         <module>nifi-tablediff-processors</module>
         <module>nifi-tablediff-nar</module>
-        <module>nifi-tablediff-server</module>
-        <module>nifi-tablediff-sandbox</module>
-        <module>nifi-tablediff-bench</module>
+        <module>tools/server</module>
+        <module>tools/launcher</module>
+        <module>tools/bench</module>
     </modules>
 
     <properties>
@@ -192,7 +192,7 @@
                         <artifactId>maven-checkstyle-plugin</artifactId>
                         <version>3.6.0</version>
                         <configuration>
-                            <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
+                            <configLocation>${maven.multiModuleProjectDirectory}/tools/checkstyle.xml</configLocation>
                             <includeTestSourceDirectory>true</includeTestSourceDirectory>
                             <consoleOutput>true</consoleOutput>
                         </configuration>

@@ -10,7 +10,22 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** Each may use only those before it. */
     private static final List<String> PACKAGES = List.of(
-            "model", "sql", "dialect", "plan", "checksum", "compare", "incremental", "repair", "run", "report", "nifi");
+            "model",
+            "io",
+            "settings",
+            "sql",
+            "dialect",
+            "connection",
+            "plan",
+            "diff",
+            "checksum",
+            "compare",
+            "incremental",
+            "strategy",
+            "repair",
+            "run",
+            "report",
+            "nifi");
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)

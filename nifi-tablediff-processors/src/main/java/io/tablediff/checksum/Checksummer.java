@@ -1,6 +1,6 @@
 package io.tablediff.checksum;
 
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.Side;
 import io.tablediff.sql.KeyRange;
 import io.tablediff.sql.Scan;

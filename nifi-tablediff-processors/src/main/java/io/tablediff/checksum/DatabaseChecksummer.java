@@ -1,7 +1,7 @@
 package io.tablediff.checksum;
 
 import com.google.common.collect.Lists;
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.Side;
 import io.tablediff.model.ValueKind;

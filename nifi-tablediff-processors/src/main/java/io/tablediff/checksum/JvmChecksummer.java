@@ -1,7 +1,7 @@
 package io.tablediff.checksum;
 
-import io.tablediff.dialect.BoundedReads;
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.BoundedReads;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.plan.ColumnPair;

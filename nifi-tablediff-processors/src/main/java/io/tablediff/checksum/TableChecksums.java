@@ -1,6 +1,6 @@
 package io.tablediff.checksum;
 
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.Row;
 import io.tablediff.plan.Chunk;
@@ -43,12 +43,12 @@ public final class TableChecksums {
      *
      * @param bulky whether that may be so much that it pays to read the rows' fingerprints first
      */
-    public record Remainder(Verdict verdict, boolean bulky) {}
+    public record Remainder(ChecksumResult verdict, boolean bulky) {}
 
     /** A range with what the checksums say of it. The rows are those of its larger side. */
     private record Part(KeyRange range, long rows, boolean equal, boolean lopsided) {
-        Verdict.Suspect asSuspect(boolean narrowable) {
-            return new Verdict.Suspect(range, narrowable && !lopsided ? rows : 0);
+        ChecksumResult.Suspect asSuspect(boolean narrowable) {
+            return new ChecksumResult.Suspect(range, narrowable && !lopsided ? rows : 0);
         }
     }
 
@@ -78,9 +78,9 @@ public final class TableChecksums {
         return Optional.ofNullable(fingerprints);
     }
 
-    public Verdict check(Sessions sessions, Chunk chunk) {
+    public ChecksumResult check(Sessions sessions, Chunk chunk) {
         if (!usable || chunk.window() != null) {
-            return Verdict.unchecked(chunk.range());
+            return ChecksumResult.unchecked(chunk.range());
         }
         List<Row> splits = chunk.splits() != null
                 ? chunk.splits()
@@ -95,8 +95,8 @@ public final class TableChecksums {
         }
         probed = dense ? 1 : 0;
         return dense
-                ? Verdict.unchecked(chunk.range())
-                : new Verdict(
+                ? ChecksumResult.unchecked(chunk.range())
+                : new ChecksumResult(
                         matchedRows(parts),
                         parts.stream()
                                 .filter(part -> !part.equal())
@@ -105,8 +105,8 @@ public final class TableChecksums {
     }
 
     /** Narrows the suspects until reading them is cheaper, and joins those that are neighbours. */
-    public Remainder bisect(Sessions sessions, Chunk chunk, Verdict first) {
-        Verdict verdict = first;
+    public Remainder bisect(Sessions sessions, Chunk chunk, ChecksumResult first) {
+        ChecksumResult verdict = first;
         boolean sparse = first.suspects().size() <= MOST_BISECTED;
         while (inDatabase && sparse && verdict.suspects().stream().anyMatch(TableChecksums::isWorthSplitting)) {
             verdict = narrow(sessions, chunk, verdict);
@@ -116,20 +116,20 @@ public final class TableChecksums {
     }
 
     /** One round for all the suspects together, since each round is a trip to the databases. */
-    private Verdict narrow(Sessions sessions, Chunk chunk, Verdict verdict) {
+    private ChecksumResult narrow(Sessions sessions, Chunk chunk, ChecksumResult verdict) {
         List<List<KeyRange>> splits = verdict.suspects().stream()
                 .map(suspect -> split(sessions, suspect))
                 .toList();
         List<Part> all =
                 compare(sessions, chunk, splits.stream().flatMap(List::stream).toList());
-        List<Verdict.Suspect> suspects = new ArrayList<>();
+        List<ChecksumResult.Suspect> suspects = new ArrayList<>();
         int next = 0;
         for (int i = 0; i < splits.size(); i++) {
-            Verdict.Suspect whole = verdict.suspects().get(i);
+            ChecksumResult.Suspect whole = verdict.suspects().get(i);
             List<Part> parts = all.subList(next, next + splits.get(i).size());
             next += parts.size();
             if (parts.isEmpty()) {
-                suspects.add(new Verdict.Suspect(whole.range(), 0));
+                suspects.add(new ChecksumResult.Suspect(whole.range(), 0));
             }
             boolean dense = isDense(parts);
             // A part that hardly shrank is one repeated value, or rows that only the unsampled side has.
@@ -137,11 +137,11 @@ public final class TableChecksums {
                     .filter(part -> !part.equal())
                     .forEach(part -> suspects.add(part.asSuspect(!dense && part.rows() <= whole.rows() * 3 / 4)));
         }
-        return new Verdict(verdict.matchedRows() + matchedRows(all), suspects);
+        return new ChecksumResult(verdict.matchedRows() + matchedRows(all), suspects);
     }
 
     /** Empty if the suspect stays whole. */
-    private List<KeyRange> split(Sessions sessions, Verdict.Suspect suspect) {
+    private List<KeyRange> split(Sessions sessions, ChecksumResult.Suspect suspect) {
         List<Row> bounds = isWorthSplitting(suspect)
                 ? splitter.split(sessions, suspect.range(), suspect.rows(), PARTS_PER_BISECTION)
                 : List.of();
@@ -169,7 +169,7 @@ public final class TableChecksums {
         return parts;
     }
 
-    private static boolean isWorthSplitting(Verdict.Suspect suspect) {
+    private static boolean isWorthSplitting(ChecksumResult.Suspect suspect) {
         return suspect.rows() > ROWS_WORTH_SPLITTING;
     }
 

@@ -1,6 +1,7 @@
 package io.tablediff.compare;
 
 import com.google.common.collect.Iterables;
+import io.tablediff.diff.Difference;
 import io.tablediff.model.Row;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,5 +1,6 @@
 package io.tablediff.compare;
 
+import io.tablediff.diff.Difference;
 import io.tablediff.model.Row;
 import java.util.Collection;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package io.tablediff.compare;
 
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
+import io.tablediff.diff.Difference;
 import io.tablediff.model.Both;
 import io.tablediff.model.DiffKind;
 import io.tablediff.model.Side;
@@ -26,7 +27,7 @@ public final class KeyComparer {
 
     /** Gives each difference to the consumer once, and returns the rows checked. Of a wanted row only the key counts. */
     public Both<Long> compare(List<Difference> wanted, Consumer<Difference> differing) {
-        Confirmation confirmation = new Confirmation(sessions, plan, differing);
+        OneSidedLookup confirmation = new OneSidedLookup(sessions, plan, differing);
         Both<Long> rows;
         try (RowMatcher matcher = new RowMatcher(match, row -> {
             if (plan.filtered() && row.kind() != DiffKind.CHANGED) {
@@ -46,7 +47,7 @@ public final class KeyComparer {
     private long read(Side side, List<Difference> wanted, RowMatcher matcher) {
         int width = match.pairs().size();
         AtomicLong rows = new AtomicLong();
-        lookups.on(side).stream(sessions, wanted, List.of(Confirmation.passesFilter(plan, side)), row -> {
+        lookups.on(side).stream(sessions, wanted, List.of(OneSidedLookup.passesFilter(plan, side)), row -> {
             if ("1".equals(row.get(width))) {
                 matcher.add(Difference.onlyOn(side, row.first(width)));
                 rows.incrementAndGet();

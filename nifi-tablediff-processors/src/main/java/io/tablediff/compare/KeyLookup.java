@@ -1,8 +1,9 @@
 package io.tablediff.compare;
 
 import com.google.common.collect.Lists;
-import io.tablediff.dialect.BoundedReads;
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.BoundedReads;
+import io.tablediff.connection.Sessions;
+import io.tablediff.diff.Difference;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.plan.TableMatch;

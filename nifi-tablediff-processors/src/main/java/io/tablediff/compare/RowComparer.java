@@ -1,8 +1,9 @@
 package io.tablediff.compare;
 
 import com.google.common.collect.Lists;
-import io.tablediff.checksum.Verdict;
-import io.tablediff.dialect.Sessions;
+import io.tablediff.checksum.ChecksumResult;
+import io.tablediff.connection.Sessions;
+import io.tablediff.diff.Difference;
 import io.tablediff.model.Both;
 import io.tablediff.model.DiffKind;
 import io.tablediff.model.Row;
@@ -31,13 +32,13 @@ public final class RowComparer {
         this.plan = plan;
         this.match = plan.match();
         this.differing = differing;
-        this.confirms = Confirmation.isNeeded(plan);
+        this.confirms = OneSidedLookup.isNeeded(plan);
         this.uniqueKeys = Both.of(match::enforcesKey);
     }
 
     /** Returns the rows checked on each side. Without a sieve, all values of the suspects are read. */
-    public Both<Long> compare(Chunk chunk, Verdict verdict, Optional<RowSieve> sieve) {
-        Confirmation confirmation = new Confirmation(sessions, plan, differing);
+    public Both<Long> compare(Chunk chunk, ChecksumResult verdict, Optional<FingerprintComparer> sieve) {
+        OneSidedLookup confirmation = new OneSidedLookup(sessions, plan, differing);
         Both<Integer> rangesPerScan =
                 Both.of(side -> plan.scan(side, chunk.partition()).mostRanges());
         long sourceRows = verdict.matchedRows();
@@ -50,7 +51,7 @@ public final class RowComparer {
                 differing.accept(row);
             }
         })) {
-            for (List<Verdict.Suspect> suspects :
+            for (List<ChecksumResult.Suspect> suspects :
                     Lists.partition(verdict.suspects(), Math.min(rangesPerScan.source(), rangesPerScan.target()))) {
                 Function<Side, Sql> from = side -> plan.scan(side, chunk.partition())
                         .from(suspects.stream()

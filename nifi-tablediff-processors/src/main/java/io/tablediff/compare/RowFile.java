@@ -1,6 +1,7 @@
 package io.tablediff.compare;
 
-import io.tablediff.model.Spill;
+import io.tablediff.diff.Difference;
+import io.tablediff.io.Spill;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -13,10 +13,10 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 
 /** The one place that knows every dialect. */
-final class Dialects {
+public final class Dialects {
     private Dialects() {}
 
-    static Dialect of(DatabaseMetaData metadata) throws SQLException {
+    public static Dialect of(DatabaseMetaData metadata) throws SQLException {
         return switch (metadata.getDatabaseProductName()) {
             case "PostgreSQL" -> new PostgreSqlDialect(metadata);
             case "MySQL", "MariaDB" -> new MySqlDialect(metadata);

@@ -1,6 +1,6 @@
 package io.tablediff.incremental;
 
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.Mark;
 import io.tablediff.model.Row;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.tablediff.incremental;
 
 import com.google.common.base.Ascii;
 import io.tablediff.model.DiffException;
-import io.tablediff.model.TypedList;
-import io.tablediff.model.TypedName;
+import io.tablediff.settings.NameList;
+import io.tablediff.settings.NamePattern;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.Table;
 import java.util.EnumMap;
@@ -34,10 +34,10 @@ public enum HistoryColumn {
     /** Reads pairs such as {@code key -> record_id}. */
     public static Map<HistoryColumn, String> parse(String text) {
         Map<HistoryColumn, String> names = new EnumMap<>(HistoryColumn.class);
-        for (TypedList.Entry entry : TypedList.parse(text)) {
+        for (NameList.Entry entry : NameList.parse(text)) {
             Optional<HistoryColumn> role =
-                    TypedName.find(entry.name().toString(), List.of(values()), HistoryColumn::name);
-            TypedName column = entry.renamed();
+                    NamePattern.find(entry.name().toString(), List.of(values()), HistoryColumn::name);
+            NamePattern column = entry.renamed();
             if (role.isEmpty() || column == null) {
                 throw new DiffException(
                         "it takes pairs such as key -> record_id, for id, table, key, author and time; not "

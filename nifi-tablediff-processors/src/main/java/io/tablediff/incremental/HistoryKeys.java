@@ -2,9 +2,9 @@ package io.tablediff.incremental;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
+import io.tablediff.io.Json;
 import io.tablediff.model.DiffException;
-import io.tablediff.model.Json;
 import io.tablediff.model.Mark;
 import io.tablediff.model.Numbers;
 import io.tablediff.model.Row;

@@ -2,15 +2,15 @@ package io.tablediff.incremental;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tablediff.model.ChangeDetection;
+import io.tablediff.io.Json;
 import io.tablediff.model.DiffException;
-import io.tablediff.model.Json;
 import io.tablediff.model.Mark;
 import io.tablediff.model.TableName;
-import io.tablediff.model.TypedList;
-import io.tablediff.model.TypedName;
 import io.tablediff.model.ValueKind;
 import io.tablediff.plan.TableMatch;
+import io.tablediff.settings.ChangeDetection;
+import io.tablediff.settings.NameList;
+import io.tablediff.settings.NamePattern;
 import io.tablediff.sql.Catalog;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.Cursor;
@@ -63,12 +63,12 @@ final class HistoryLog {
     }
 
     static TableName locate(Session session, String typed, String defaultSchema) {
-        TypedName name = TypedList.parse(typed).getFirst().name();
-        TableName wanted = new TableName(name.qualifier().map(TypedName::last).orElse(defaultSchema), name.last());
+        NamePattern name = NameList.parse(typed).getFirst().name();
+        TableName wanted = new TableName(name.qualifier().map(NamePattern::last).orElse(defaultSchema), name.last());
         List<TableName> tables = session.dialect().catalog().tables(session).stream()
                 .map(Catalog.Listed::name)
                 .toList();
-        return TypedName.find(wanted.toString(), tables, TableName::toString).orElse(wanted);
+        return NamePattern.find(wanted.toString(), tables, TableName::toString).orElse(wanted);
     }
 
     Extent extent(Session session) {

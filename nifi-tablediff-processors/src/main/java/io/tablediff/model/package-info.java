@@ -1,4 +1,4 @@
-/** Values and the user's settings. Depends on nothing else. */
+/** The small values that all other packages speak in. */
 @NullMarked
 package io.tablediff.model;
 

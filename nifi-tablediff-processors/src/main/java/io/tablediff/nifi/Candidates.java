@@ -2,12 +2,12 @@ package io.tablediff.nifi;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterators;
-import io.tablediff.compare.DiffReader;
-import io.tablediff.compare.Difference;
-import io.tablediff.compare.Recheck;
+import io.tablediff.compare.RowRecheck;
+import io.tablediff.diff.DiffReader;
+import io.tablediff.diff.Difference;
+import io.tablediff.io.Json;
 import io.tablediff.model.Both;
 import io.tablediff.model.DiffException;
-import io.tablediff.model.Json;
 import io.tablediff.model.Side;
 import io.tablediff.model.TableName;
 import io.tablediff.plan.Chunk;
@@ -109,7 +109,7 @@ final class Candidates {
                 || (stopped && waited > STOPPED_REPLICA_PATIENCE.toMillis())) {
             throw new DiffException("The target is a replica that has not caught up with the source in " + waited / 1000
                     + " s" + (stopped ? ", and its replication is stopped" : "")
-                    + ". To compare it as it is, set a Recheck Delay");
+                    + ". To compare it as it is, set a RowRecheck Delay");
         }
         circle(input, Math.clamp(waited / 4, 50, 2_000));
     }
@@ -124,7 +124,7 @@ final class Candidates {
                 for (long kept = 0; kept < wait.confirmed(); kept++) {
                     confirmed.add(fixes.next(), null);
                 }
-                new Recheck<>(task.sessions(), table.match(), Fix::row, into(confirmed), into(changed)).sort(fixes);
+                new RowRecheck<>(task.sessions(), table.match(), Fix::row, into(confirmed), into(changed)).sort(fixes);
             });
             long unstable = changed.counts().total();
             if (unstable == 0 || wait.round() == MOST_ROUNDS) {

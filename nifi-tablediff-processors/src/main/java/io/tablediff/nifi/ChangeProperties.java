@@ -2,10 +2,10 @@ package io.tablediff.nifi;
 
 import com.google.common.base.Ascii;
 import io.tablediff.incremental.HistoryColumn;
-import io.tablediff.model.ChangeDetection;
 import io.tablediff.model.DiffException;
-import io.tablediff.model.TypedList;
-import io.tablediff.model.TypedName;
+import io.tablediff.settings.ChangeDetection;
+import io.tablediff.settings.NameList;
+import io.tablediff.settings.NamePattern;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,7 +27,7 @@ final class ChangeProperties {
             Descriptors.optional(
                     "Timestamp Columns",
                     "The source's columns that hold when a row was created, updated or soft-deleted. A table that has none of them is compared in full. An entry such as orders.paid_at is for that table alone.",
-                    TypedList::parse),
+                    NameList::parse),
             ChangeDetection.Method.TIMESTAMP_COLUMNS);
 
     static final PropertyDescriptor HISTORY_TABLE = onlyFor(
@@ -64,7 +64,7 @@ final class ChangeProperties {
     static final PropertyDescriptor SOFT_DELETE_COLUMN = Descriptors.optional(
                     "Soft Delete Column",
                     "Turns soft deletes into real ones: a source row with a time in this column counts as absent, so Delete From Target deletes its copy. If unset, soft deletes are copied like any change. An entry such as orders.deleted_at is for that table alone.",
-                    TypedList::parse)
+                    NameList::parse)
             .build();
 
     static final PropertyDescriptor MAX_REPAIR_ROUNDS = Descriptors.required(
@@ -109,7 +109,7 @@ final class ChangeProperties {
     static List<ValidationResult> validate(PropertyContext context) {
         ChangeDetection settings = read(context);
         return settings.keepsMarks()
-                        && TypedList.parse(settings.timestampColumns() + settings.historyTable())
+                        && NameList.parse(settings.timestampColumns() + settings.historyTable())
                                 .isEmpty()
                 ? List.of(new ValidationResult.Builder()
                         .subject(settings.method().label())
@@ -133,8 +133,8 @@ final class ChangeProperties {
                 .build();
     }
 
-    private static TypedName oneName(String text) {
-        List<TypedList.Entry> entries = TypedList.parse(text);
+    private static NamePattern oneName(String text) {
+        List<NameList.Entry> entries = NameList.parse(text);
         if (entries.size() != 1 || entries.getFirst().name().parts().size() > 2) {
             throw new DiffException("it must be one name, as table or schema.table");
         }

@@ -1,6 +1,6 @@
 package io.tablediff.nifi;
 
-import io.tablediff.checksum.Verdict;
+import io.tablediff.checksum.ChecksumResult;
 import io.tablediff.model.Both;
 import io.tablediff.model.Counts;
 import io.tablediff.plan.Chunk;
@@ -97,8 +97,8 @@ public class ChecksumChunks extends TableDiffProcessor {
     }
 
     private static void check(Task task, FlowFile flowFile, Chunk chunk) {
-        Verdict verdict =
-                task.runs().tables().of(task.sessions(), chunk).checksums().check(task.sessions(), chunk);
+        ChecksumResult verdict =
+                task.runs().tables().of(task.sessions(), chunk).comparer().checksum(task.sessions(), chunk);
         boolean equal = verdict.suspects().isEmpty();
         task.session()
                 .transfer(

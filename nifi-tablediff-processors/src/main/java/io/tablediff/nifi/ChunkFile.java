@@ -4,9 +4,9 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.ByteStreams;
-import io.tablediff.checksum.Verdict;
+import io.tablediff.checksum.ChecksumResult;
+import io.tablediff.io.Json;
 import io.tablediff.model.DiffException;
-import io.tablediff.model.Json;
 import io.tablediff.plan.Chunk;
 import io.tablediff.plan.ChunkId;
 import io.tablediff.run.Watchdog;
@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param verdict null until the chunk has been checksummed
  */
-record ChunkFile(int version, Chunk chunk, @Nullable Verdict verdict) {
+record ChunkFile(int version, Chunk chunk, @Nullable ChecksumResult verdict) {
     private static final int VERSION = 1;
     private static final int LARGEST_BYTES = 4 << 20;
 
-    ChunkFile(Chunk chunk, @Nullable Verdict verdict) {
+    ChunkFile(Chunk chunk, @Nullable ChecksumResult verdict) {
         this(VERSION, chunk, verdict);
     }
 

@@ -1,15 +1,9 @@
 package io.tablediff.nifi;
 
-import io.tablediff.checksum.TableChecksums;
-import io.tablediff.checksum.Verdict;
-import io.tablediff.compare.Difference;
-import io.tablediff.compare.RowComparer;
-import io.tablediff.dialect.Sessions;
-import io.tablediff.incremental.WindowComparer;
+import io.tablediff.checksum.ChecksumResult;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.Both;
-import io.tablediff.model.Change;
 import io.tablediff.plan.Chunk;
-import io.tablediff.plan.Window;
 import io.tablediff.repair.Fix;
 import io.tablediff.run.ChunkLedger;
 import io.tablediff.run.TableWork;
@@ -17,7 +11,6 @@ import io.tablediff.run.Watchdog;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import org.apache.nifi.annotation.behavior.InputRequirement;
 import org.apache.nifi.annotation.behavior.WritesAttribute;
 import org.apache.nifi.annotation.behavior.WritesAttributes;
@@ -32,7 +25,6 @@ import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.Relationship;
 import org.apache.nifi.serialization.RecordSetWriterFactory;
-import org.jspecify.annotations.Nullable;
 
 @Tags({"tablediff", "database", "jdbc", "compare", "diff", "bisect"})
 @CapabilityDescription(
@@ -121,8 +113,8 @@ public class CompareAndBisect extends TableDiffProcessor {
             candidates.resume();
             return;
         }
-        Verdict first =
-                file.verdict() != null ? file.verdict() : table.checksums().check(sessions, chunk);
+        ChecksumResult first =
+                file.verdict() != null ? file.verdict() : table.comparer().checksum(sessions, chunk);
         // What may be only lag must not use up the limit.
         long limit = chunk.comparison().maxDifferences() == 0 || candidates.mustWait()
                 ? 0
@@ -132,7 +124,7 @@ public class CompareAndBisect extends TableDiffProcessor {
             Both<Long> rows;
             boolean capped = false;
             try {
-                rows = findDifferences(task, chunk, table, first, (row, change) -> {
+                rows = table.comparer().compare(sessions, chunk, first, (row, change) -> {
                     for (long copy = 0; copy < row.records(); copy++) {
                         if (limit > 0 && records.counts().total() == limit && !chunk.sweep()) {
                             throw new EnoughException();
@@ -146,20 +138,5 @@ public class CompareAndBisect extends TableDiffProcessor {
             }
             candidates.begin(records, new ChunkLedger.Result(rows, records.counts(), capped));
         }
-    }
-
-    private static Both<Long> findDifferences(
-            Task task,
-            Chunk chunk,
-            TableWork table,
-            Verdict first,
-            BiConsumer<Difference, @Nullable Change> differing) {
-        Window window = chunk.window();
-        if (window != null) {
-            return new WindowComparer(task.sessions(), table.plan()).compare(window, differing);
-        }
-        TableChecksums.Remainder remainder = table.checksums().bisect(task.sessions(), chunk, first);
-        return new RowComparer(task.sessions(), table.plan(), row -> differing.accept(row, null))
-                .compare(chunk, remainder.verdict(), remainder.bulky() ? Optional.of(table.sieve()) : Optional.empty());
     }
 }

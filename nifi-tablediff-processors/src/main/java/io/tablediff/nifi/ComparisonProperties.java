@@ -1,10 +1,10 @@
 package io.tablediff.nifi;
 
 import com.google.common.base.Strings;
-import io.tablediff.model.Comparison;
-import io.tablediff.model.Equality;
-import io.tablediff.model.TypedConditions;
-import io.tablediff.model.TypedList;
+import io.tablediff.settings.Comparison;
+import io.tablediff.settings.Equality;
+import io.tablediff.settings.NameList;
+import io.tablediff.settings.SqlConditions;
 import java.util.List;
 import java.util.Map;
 import org.apache.nifi.components.PropertyDescriptor;
@@ -21,25 +21,25 @@ final class ComparisonProperties {
                     "Tables",
                     "Names or * patterns, separated by commas, each with an optional schema. Write a -> b where the target's name differs, and !name to leave tables out.",
                     null,
-                    TypedList::parse)
+                    NameList::parse)
             .expressionLanguageSupported(ExpressionLanguageScope.FLOWFILE_ATTRIBUTES)
             .build();
     static final PropertyDescriptor KEY_COLUMNS = Descriptors.optional(
                     "Key Columns",
                     "The columns that identify a row. If unset: the primary key, else a unique index, else rows are compared by their number of copies."
                             + PER_TABLE,
-                    TypedList::parse)
+                    NameList::parse)
             .build();
     static final PropertyDescriptor EXCLUDED_COLUMNS = Descriptors.optional(
                     "Excluded Columns",
                     "Columns that are not compared and never overwritten. A key column is refused." + PER_TABLE,
-                    TypedList::parse)
+                    NameList::parse)
             .build();
     static final PropertyDescriptor COLUMN_MAPPING = Descriptors.optional(
                     "Column Mapping",
                     "Renamed columns, as source_name -> target_name. Others are paired by name, in any order and letter case."
                             + PER_TABLE,
-                    TypedList::parse)
+                    NameList::parse)
             .build();
     static final PropertyDescriptor ROW_FILTER = Descriptors.optional(
                     "Row Filter",
@@ -55,7 +55,7 @@ final class ComparisonProperties {
                     "Partition Conditions",
                     "SQL conditions, one a line, that split a table into chunks in place of an index. Each row must meet exactly one."
                             + SECTIONS,
-                    TypedConditions::sections)
+                    SqlConditions::sections)
             .build();
     static final PropertyDescriptor CHUNK_SIZE = Descriptors.required(
                     "Chunk Size",
@@ -159,8 +159,8 @@ final class ComparisonProperties {
     }
 
     private static List<String> conditions(String text) {
-        return TypedConditions.sections(text).stream()
-                .map(section -> TypedConditions.enclose(section.text()))
+        return SqlConditions.sections(text).stream()
+                .map(section -> SqlConditions.enclose(section.text()))
                 .toList();
     }
 }

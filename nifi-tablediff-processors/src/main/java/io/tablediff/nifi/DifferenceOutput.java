@@ -2,15 +2,16 @@ package io.tablediff.nifi;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tablediff.incremental.WindowComparer;
+import io.tablediff.compare.TableProbes;
+import io.tablediff.model.Both;
 import io.tablediff.model.Side;
-import io.tablediff.model.SyncPolicy;
 import io.tablediff.plan.Chunk;
 import io.tablediff.plan.TablePlan;
 import io.tablediff.repair.FixScript;
 import io.tablediff.repair.FixSpool;
 import io.tablediff.repair.RepairTable;
 import io.tablediff.run.ChunkLedger;
+import io.tablediff.settings.SyncPolicy;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -98,10 +99,20 @@ record DifferenceOutput(Task task, Chunk chunk, RepairTable table) {
                     .chunks()
                     .size(
                             chunk.id(),
-                            new WindowComparer(task.sessions(), plan)
-                                    .countForGuard(
-                                            policy,
-                                            deletes + task.runs().chunks().targetOnly(chunk.id())));
+                            Both.of(side -> new TableProbes(task.sessions(), plan)
+                                    .countUpTo(
+                                            side,
+                                            side == Side.SOURCE
+                                                    ? 1
+                                                    : (int) Math.min(
+                                                            Integer.MAX_VALUE,
+                                                            (deletes
+                                                                                    + task.runs()
+                                                                                            .chunks()
+                                                                                            .targetOnly(chunk.id()))
+                                                                            * 100.0
+                                                                            / policy.maxDeletePercent()
+                                                                    + 1))));
         }
     }
 

@@ -1,7 +1,7 @@
 package io.tablediff.nifi;
 
 import com.google.common.collect.Iterators;
-import io.tablediff.compare.DiffReader;
+import io.tablediff.diff.DiffReader;
 import io.tablediff.plan.ChunkId;
 import io.tablediff.repair.Fix;
 import io.tablediff.repair.RepairTable;

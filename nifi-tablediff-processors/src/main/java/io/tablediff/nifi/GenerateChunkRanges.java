@@ -1,9 +1,9 @@
 package io.tablediff.nifi;
 
 import com.google.common.base.Ascii;
-import io.tablediff.model.Comparison;
 import io.tablediff.run.RunStarter;
 import io.tablediff.run.Trigger;
+import io.tablediff.settings.Comparison;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

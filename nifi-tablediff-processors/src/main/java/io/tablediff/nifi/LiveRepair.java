@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import io.tablediff.model.DiffKind;
+import io.tablediff.model.Outcome;
 import io.tablediff.plan.ChunkId;
 import io.tablediff.repair.FixSpool;
-import io.tablediff.repair.Outcome;
 import io.tablediff.repair.RepairOptions;
 import io.tablediff.repair.RepairTable;
 import io.tablediff.repair.RepairTables;
@@ -161,9 +161,7 @@ record LiveRepair(Task task, RepairOptions options) {
     }
 
     private RepairTables tables(String run) {
-        return new RepairTables(
-                task.sessions(),
-                () -> task.runs().tables().databases(task.sessions(), run).identities());
+        return new RepairTables(task.sessions(), () -> task.runs().tables().databases(task.sessions(), run));
     }
 
     private Repairer repairer(RepairOutput output, List<FlowFile> inputs) {

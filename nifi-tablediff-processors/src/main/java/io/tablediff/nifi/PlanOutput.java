@@ -1,6 +1,6 @@
 package io.tablediff.nifi;
 
-import io.tablediff.model.Json;
+import io.tablediff.io.Json;
 import io.tablediff.plan.Chunk;
 import io.tablediff.plan.SchemaDifference;
 import io.tablediff.run.PlanListener;

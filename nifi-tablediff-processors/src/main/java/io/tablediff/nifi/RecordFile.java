@@ -1,10 +1,10 @@
 package io.tablediff.nifi;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.tablediff.compare.DiffWriter;
+import io.tablediff.diff.DiffWriter;
 import io.tablediff.model.Counts;
+import io.tablediff.model.Outcome;
 import io.tablediff.repair.Fix;
-import io.tablediff.repair.Outcome;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import io.tablediff.connection.Databases;
 import io.tablediff.model.Change;
 import io.tablediff.model.DiffKind;
+import io.tablediff.model.Outcome;
 import io.tablediff.model.Side;
 import io.tablediff.repair.Fix;
-import io.tablediff.repair.Outcome;
 import io.tablediff.repair.RepairLog;
 import io.tablediff.repair.RepairTable;
-import io.tablediff.run.Databases;
 import io.tablediff.run.RepairTally;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

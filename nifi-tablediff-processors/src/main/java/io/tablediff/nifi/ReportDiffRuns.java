@@ -1,8 +1,8 @@
 package io.tablediff.nifi;
 
 import com.google.common.base.Strings;
+import io.tablediff.io.Json;
 import io.tablediff.model.DiffException;
-import io.tablediff.model.Json;
 import io.tablediff.report.HtmlReport;
 import io.tablediff.report.SummaryText;
 import io.tablediff.run.RunProgress;

@@ -4,15 +4,14 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.tablediff.compare.DiffReader;
-import io.tablediff.compare.DiffRecord;
-import io.tablediff.compare.DiffWriter;
+import io.tablediff.diff.DiffReader;
+import io.tablediff.diff.DiffRecord;
+import io.tablediff.diff.DiffWriter;
+import io.tablediff.io.Json;
 import io.tablediff.model.Counts;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.DiffKind;
-import io.tablediff.model.Json;
 import io.tablediff.model.Side;
-import io.tablediff.model.SyncPolicy;
 import io.tablediff.plan.ChunkId;
 import io.tablediff.repair.FixScript;
 import io.tablediff.repair.FixSpool;
@@ -21,6 +20,7 @@ import io.tablediff.report.HtmlReport;
 import io.tablediff.run.Failures;
 import io.tablediff.run.RunSummary;
 import io.tablediff.run.TableSummary;
+import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Cancellation;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -60,11 +60,7 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
         List<FlowFile> scripts = new ArrayList<>();
         try (FixSpool fixes = new FixSpool()) {
             RepairTables described = new RepairTables(
-                    task.sessions(),
-                    () -> task.runs()
-                            .tables()
-                            .databases(task.sessions(), summary.run())
-                            .identities());
+                    task.sessions(), () -> task.runs().tables().databases(task.sessions(), summary.run()));
             differences.forEach(chunk -> FixFiles.open(
                     task, chunk, in -> described.read(in, feed(report, chunk)).forEachRemaining(fixes::add)));
             for (Side side : FixScript.sides(fixes, policy)) {

@@ -2,17 +2,17 @@ package io.tablediff.nifi;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tablediff.connection.Databases;
+import io.tablediff.io.Spill;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.DiffKind;
-import io.tablediff.model.Spill;
+import io.tablediff.model.Outcome;
 import io.tablediff.repair.Fix;
 import io.tablediff.repair.FixSpool;
-import io.tablediff.repair.Outcome;
 import io.tablediff.repair.RepairOptions;
 import io.tablediff.repair.RepairTable;
 import io.tablediff.repair.RepairTables;
 import io.tablediff.repair.Repairer;
-import io.tablediff.run.Databases;
 import io.tablediff.run.Failures;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -28,8 +28,7 @@ record SavedRepair(Task task, RepairOptions options) {
 
     void apply(List<FlowFile> files) {
         List<FlowFile> inputs = new ArrayList<>(files);
-        RepairTables tables = new RepairTables(
-                task.sessions(), () -> Databases.identify(task.sessions()).identities());
+        RepairTables tables = new RepairTables(task.sessions(), () -> Databases.identify(task.sessions()));
         try (FixSpool fixes = new FixSpool()) {
             Map<RepairTable, FlowFile> parents = new HashMap<>();
             Map<RepairTable, Long> deleteHashes = new HashMap<>();

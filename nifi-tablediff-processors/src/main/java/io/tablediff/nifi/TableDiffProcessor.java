@@ -2,7 +2,7 @@ package io.tablediff.nifi;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.DiffException;
 import io.tablediff.run.RunContext;
 import io.tablediff.run.Watchdog;

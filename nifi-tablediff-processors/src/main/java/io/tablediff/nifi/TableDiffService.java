@@ -3,11 +3,11 @@ package io.tablediff.nifi;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.RateLimiter;
-import io.tablediff.dialect.Pools;
+import io.tablediff.connection.Pools;
 import io.tablediff.model.Both;
-import io.tablediff.model.SyncPolicy;
 import io.tablediff.run.Node;
 import io.tablediff.run.RunContext;
+import io.tablediff.settings.SyncPolicy;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +15,7 @@ import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.nifi.annotation.behavior.Stateful;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.SeeAlso;
@@ -57,26 +58,6 @@ public class TableDiffService extends AbstractControllerService implements Compa
                     DBCPService.class)
             .required(true)
             .build();
-    static final PropertyDescriptor INSERT_INTO_TARGET = Descriptors.flag(
-                    "Insert Into Target", "Whether a repair inserts rows that only the source has.", true)
-            .build();
-    static final PropertyDescriptor UPDATE_TARGET = Descriptors.flag(
-                    "Update Target", "Whether a repair updates rows that have changed.", true)
-            .build();
-    static final PropertyDescriptor DELETE_FROM_TARGET = Descriptors.flag(
-                    "Delete From Target", "Whether a repair deletes rows that only the target has.", false)
-            .build();
-    static final PropertyDescriptor INSERT_INTO_SOURCE = Descriptors.flag(
-                    "Insert Into Source",
-                    "Whether a repair copies rows that only the target has into the source.",
-                    false)
-            .build();
-    static final PropertyDescriptor MAX_DELETE_PERCENT = Descriptors.required(
-                    "Max Delete Percent",
-                    "If more than this share of a table's target rows would be deleted, none is and the table fails. Up to 10 rows always pass, unless the source is empty. 100 turns the guard off.",
-                    "10",
-                    Descriptors::percent)
-            .build();
     static final PropertyDescriptor QUERY_TIMEOUT = Descriptors.required(
                     "Query Timeout",
                     "The longest that one statement may take before its table fails. Zero means no limit.",
@@ -95,17 +76,12 @@ public class TableDiffService extends AbstractControllerService implements Compa
                     Descriptors::count)
             .build();
 
-    private static final List<PropertyDescriptor> PROPERTIES = List.of(
-            SOURCE_POOL,
-            TARGET_POOL,
-            INSERT_INTO_TARGET,
-            UPDATE_TARGET,
-            DELETE_FROM_TARGET,
-            INSERT_INTO_SOURCE,
-            MAX_DELETE_PERCENT,
-            QUERY_TIMEOUT,
-            STALL_TIMEOUT,
-            MAX_ROWS_PER_SECOND);
+    private static final List<PropertyDescriptor> PROPERTIES = Stream.of(
+                    List.of(SOURCE_POOL, TARGET_POOL),
+                    PolicyProperties.ALL,
+                    List.of(QUERY_TIMEOUT, STALL_TIMEOUT, MAX_ROWS_PER_SECOND))
+            .flatMap(List::stream)
+            .toList();
 
     private volatile @Nullable RunContext runs;
     private volatile @Nullable ScheduledExecutorService clock;
@@ -117,15 +93,7 @@ public class TableDiffService extends AbstractControllerService implements Compa
 
     @Override
     protected Collection<ValidationResult> customValidate(ValidationContext context) {
-        if (Descriptors.isOn(context, DELETE_FROM_TARGET) && Descriptors.isOn(context, INSERT_INTO_SOURCE)) {
-            return List.of(new ValidationResult.Builder()
-                    .subject(INSERT_INTO_SOURCE.getName())
-                    .valid(false)
-                    .explanation(
-                            "a row that only the target has cannot be both deleted and copied; turn off this or Delete From Target")
-                    .build());
-        }
-        return List.of();
+        return PolicyProperties.validate(context);
     }
 
     @OnEnabled
@@ -139,13 +107,7 @@ public class TableDiffService extends AbstractControllerService implements Compa
         RateLimiter rate = Descriptors.value(context, MAX_ROWS_PER_SECOND, Descriptors::count)
                 .map(RateLimiter::create)
                 .orElse(null);
-        SyncPolicy policy = new SyncPolicy(
-                Descriptors.isOn(context, INSERT_INTO_TARGET),
-                Descriptors.isOn(context, UPDATE_TARGET),
-                Descriptors.isOn(context, DELETE_FROM_TARGET),
-                Descriptors.isOn(context, INSERT_INTO_SOURCE),
-                Descriptors.value(context, MAX_DELETE_PERCENT, Descriptors::percent)
-                        .orElseThrow());
+        SyncPolicy policy = PolicyProperties.read(context);
         RunContext enabled = new RunContext(
                 new Pools(
                         pools,

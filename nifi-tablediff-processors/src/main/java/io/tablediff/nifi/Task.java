@@ -1,6 +1,6 @@
 package io.tablediff.nifi;
 
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.DiffException;
 import io.tablediff.run.Backoff;
 import io.tablediff.run.Failures;

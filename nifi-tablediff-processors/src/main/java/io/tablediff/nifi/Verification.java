@@ -1,16 +1,17 @@
 package io.tablediff.nifi;
 
-import io.tablediff.dialect.Sessions;
-import io.tablediff.incremental.Survey;
-import io.tablediff.model.ChangeDetection;
-import io.tablediff.model.Comparison;
+import io.tablediff.connection.Databases;
+import io.tablediff.connection.Sessions;
+import io.tablediff.incremental.ChangeBaseline;
 import io.tablediff.model.Side;
-import io.tablediff.model.SyncPolicy;
+import io.tablediff.plan.TableFinder;
 import io.tablediff.plan.TablePair;
-import io.tablediff.plan.TableSettings;
+import io.tablediff.plan.TableSpec;
 import io.tablediff.report.PlanPreview;
-import io.tablediff.run.Databases;
 import io.tablediff.run.Failures;
+import io.tablediff.settings.ChangeDetection;
+import io.tablediff.settings.Comparison;
+import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Cancellation;
 import io.tablediff.sql.Session;
 import java.util.ArrayList;
@@ -78,14 +79,14 @@ final class Verification {
         try {
             Comparison comparison = settings.get();
             Databases databases = Databases.identify(sessions);
-            List<TablePair> tables = databases.select(sessions, comparison.tables());
-            TableSettings.check(comparison, tables, table -> Databases.describe(sessions, table));
+            List<TablePair> tables = new TableFinder(sessions, databases).select(comparison.tables());
+            TableSpec.check(comparison, tables, table -> TableFinder.describe(sessions, table));
             add("Select tables", true, tables.size() + " selected");
-            Optional<Survey> survey = survey(comparison.changes(), databases);
+            Optional<ChangeBaseline> survey = survey(comparison.changes(), databases);
             for (TablePair table : tables) {
                 step(
                         "Table " + table.label(),
-                        () -> new PlanPreview(databases.plan(sessions, comparison, table))
+                        () -> new PlanPreview(new TableFinder(sessions, databases).plan(comparison, table))
                                 .verify(sessions, survey, policy));
             }
         } catch (RuntimeException e) {
@@ -94,11 +95,11 @@ final class Verification {
     }
 
     /** Empty if every run compares all rows, or if the changes cannot be found. */
-    private Optional<Survey> survey(ChangeDetection changes, Databases databases) {
-        List<Survey> taken = new ArrayList<>();
+    private Optional<ChangeBaseline> survey(ChangeDetection changes, Databases databases) {
+        List<ChangeBaseline> taken = new ArrayList<>();
         if (changes.keepsMarks()) {
             step("Change Detection", () -> {
-                taken.add(Survey.take(
+                taken.add(ChangeBaseline.take(
                         sessions.on(Side.SOURCE), databases.both().source().defaultSchema(), changes, Map.of()));
                 return Stream.concat(Stream.of("By " + changes.method().label()), taken.getFirst().notes().stream())
                         .collect(Collectors.joining(". "));

@@ -1,7 +1,7 @@
 package io.tablediff.plan;
 
-import io.tablediff.model.Comparison;
 import io.tablediff.model.Row;
+import io.tablediff.settings.Comparison;
 import io.tablediff.sql.KeyRange;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,4 +25,4 @@ public record Chunk(
         @Nullable Integer partition,
         @Nullable List<Row> splits,
         boolean sweep,
-        @Nullable Window window) {}
+        @Nullable ChangeWindow window) {}

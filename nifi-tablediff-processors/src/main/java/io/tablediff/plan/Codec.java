@@ -3,7 +3,7 @@ package io.tablediff.plan;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
-import io.tablediff.model.Json;
+import io.tablediff.io.Json;
 import io.tablediff.model.Numbers;
 import io.tablediff.model.Times;
 import io.tablediff.model.ValueKind;

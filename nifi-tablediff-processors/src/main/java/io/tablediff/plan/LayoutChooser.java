@@ -1,10 +1,10 @@
 package io.tablediff.plan;
 
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.Both;
-import io.tablediff.model.ColumnRules;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Side;
+import io.tablediff.settings.ColumnRules;
 import io.tablediff.sql.Index;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
@@ -19,12 +19,12 @@ import java.util.stream.Stream;
 /** Chooses a table's key and index, and proves what the catalogs do not. */
 final class LayoutChooser {
     private final Sessions sessions;
-    private final TableSettings settings;
+    private final TableSpec settings;
     private final Both<Table> tables;
 
     private record Candidate(Both<Index> indexes, List<Integer> positions) {}
 
-    LayoutChooser(Sessions sessions, TableSettings settings, Both<Table> tables) {
+    LayoutChooser(Sessions sessions, TableSpec settings, Both<Table> tables) {
         this.sessions = sessions;
         this.settings = settings;
         this.tables = tables;

@@ -1,7 +1,7 @@
 package io.tablediff.plan;
 
 import com.google.common.primitives.Ints;
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.Limits;
 import io.tablediff.model.Numbers;
 import io.tablediff.model.Row;

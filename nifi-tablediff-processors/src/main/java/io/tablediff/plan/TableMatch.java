@@ -1,14 +1,14 @@
 package io.tablediff.plan;
 
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
+import io.tablediff.io.Json;
 import io.tablediff.model.Both;
-import io.tablediff.model.ColumnRules;
 import io.tablediff.model.DiffException;
-import io.tablediff.model.Equality;
-import io.tablediff.model.Json;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.model.TableName;
+import io.tablediff.settings.ColumnRules;
+import io.tablediff.settings.Equality;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.Index;
 import io.tablediff.sql.Session;

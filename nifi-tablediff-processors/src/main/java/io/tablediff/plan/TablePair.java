@@ -2,7 +2,7 @@ package io.tablediff.plan;
 
 import io.tablediff.model.Both;
 import io.tablediff.model.TableName;
-import io.tablediff.model.TypedName;
+import io.tablediff.settings.NamePattern;
 
 /**
  * One table of a run.
@@ -11,7 +11,7 @@ import io.tablediff.model.TypedName;
  */
 public record TablePair(String label, Both<TableName> names) {
     /** Whether a per-table setting is meant for this table. */
-    public boolean answersTo(TypedName name) {
+    public boolean answersTo(NamePattern name) {
         return names.any(name::matches);
     }
 }

@@ -1,6 +1,6 @@
 package io.tablediff.plan;
 
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** All that is needed to read the same rows from both sides of one table. */
 public final class TablePlan {
-    private final TableSettings settings;
+    private final TableSpec settings;
     private final Layout layout;
     private final TableMatch match;
     private final List<Integer> rangePositions;
@@ -24,20 +24,20 @@ public final class TablePlan {
     private final List<Sql> partitions;
 
     /** Chooses a layout. */
-    public static TablePlan choose(Sessions sessions, TableSettings settings) {
+    public static TablePlan choose(Sessions sessions, TableSpec settings) {
         Both<Table> tables = TableMatch.describe(sessions, settings.table().names());
         return new TablePlan(settings, tables, new LayoutChooser(sessions, settings, tables).choose());
     }
 
     /** Follows an earlier choice. Empty if the tables have changed since. */
-    public static Optional<TablePlan> follow(Sessions sessions, TableSettings settings, Layout layout) {
+    public static Optional<TablePlan> follow(Sessions sessions, TableSpec settings, Layout layout) {
         Both<Table> tables = TableMatch.describe(sessions, settings.table().names());
         return TableMatch.fingerprint(tables).equals(layout.schema())
                 ? Optional.of(new TablePlan(settings, tables, layout))
                 : Optional.empty();
     }
 
-    private TablePlan(TableSettings settings, Both<Table> tables, Layout layout) {
+    private TablePlan(TableSpec settings, Both<Table> tables, Layout layout) {
         this.settings = settings;
         this.layout = layout;
         this.match = new TableMatch(tables, settings.rules(tables), layout.key());
@@ -48,7 +48,7 @@ public final class TablePlan {
         this.partitions = match.keyed() ? settings.partitions() : List.of();
     }
 
-    public TableSettings settings() {
+    public TableSpec settings() {
         return settings;
     }
 

@@ -6,8 +6,8 @@ import io.tablediff.model.DiffException;
 import io.tablediff.model.Limits;
 import io.tablediff.model.Side;
 import io.tablediff.model.TableName;
-import io.tablediff.model.TypedList;
-import io.tablediff.model.TypedName;
+import io.tablediff.settings.NameList;
+import io.tablediff.settings.NamePattern;
 import io.tablediff.sql.Catalog;
 import java.util.Collection;
 import java.util.Comparator;
@@ -35,10 +35,10 @@ public final class TableSelector {
     }
 
     public List<TablePair> select(String tables) {
-        List<TypedList.Entry> entries = TypedList.parse(tables);
+        List<NameList.Entry> entries = NameList.parse(tables);
         Map<TableName, TablePair> bySource = new LinkedHashMap<>();
         // A table named outright keeps its own target, wherever a pattern also matches it.
-        for (TypedList.Entry entry : entries.stream()
+        for (NameList.Entry entry : entries.stream()
                 .filter(entry -> !entry.negated())
                 .sorted(Comparator.comparing(entry -> entry.name().isPattern()))
                 .toList()) {
@@ -81,13 +81,13 @@ public final class TableSelector {
                         .noneMatch(table -> table.name().equals(pair.names().source()));
     }
 
-    private List<TablePair> expand(TypedList.Entry entry) {
-        Both<TypedName> typed = new Both<>(entry.name(), Objects.requireNonNullElse(entry.renamed(), entry.name()));
+    private List<TablePair> expand(NameList.Entry entry) {
+        Both<NamePattern> typed = new Both<>(entry.name(), Objects.requireNonNullElse(entry.renamed(), entry.name()));
         if (typed.any(name -> name.parts().size() > 2)) {
             throw new DiffException("A table's name is table or schema.table, not " + entry.name());
         }
         Both<TableName> wanted = Both.of(side -> new TableName(
-                typed.on(side).qualifier().map(TypedName::last).orElse(defaultSchemas.on(side)),
+                typed.on(side).qualifier().map(NamePattern::last).orElse(defaultSchemas.on(side)),
                 typed.on(side).last()));
         if (!wanted.map(name -> CharMatcher.is('*').countIn(name.toString())).same()) {
             throw new DiffException(
@@ -113,7 +113,7 @@ public final class TableSelector {
 
     /** The other side's name for a table that matches the pattern: each star stands for the same text on both sides. */
     private static Optional<TableName> counterpart(Catalog.Listed table, TableName pattern, TableName otherPattern) {
-        Matcher stars = TypedName.glob(pattern.schema() + "\0" + pattern.name())
+        Matcher stars = NamePattern.glob(pattern.schema() + "\0" + pattern.name())
                 .matcher(table.name().schema() + "\0" + table.name().name());
         if (!table.base() || !stars.matches()) {
             return Optional.empty();
@@ -131,7 +131,7 @@ public final class TableSelector {
                 .filter(name -> name.name().equalsIgnoreCase(wanted.name())
                         && name.schema().equalsIgnoreCase(wanted.schema()))
                 .toList();
-        return TypedName.find(wanted.toString(), candidates, TableName::toString)
+        return NamePattern.find(wanted.toString(), candidates, TableName::toString)
                 .orElse(wanted);
     }
 

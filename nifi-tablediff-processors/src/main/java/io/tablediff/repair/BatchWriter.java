@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Striped;
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
+import io.tablediff.model.Outcome;
 import io.tablediff.model.Row;
 import io.tablediff.plan.TableMatch;
 import io.tablediff.sql.Access;
@@ -154,9 +155,9 @@ final class BatchWriter {
     private void transact(Session session, List<Edit> edits) {
         // Heard only once the transaction has ended, since a batch that fails is done again in halves.
         List<Runnable> news = new ArrayList<>();
-        Map<Edit, Sighting> due = new LinkedHashMap<>();
+        Map<Edit, LockedRow> due = new LinkedHashMap<>();
         for (List<Edit> ofTable : byTable(edits)) {
-            for (Sighting sighting : Sighting.of(sessions, ofTable, !options.dryRun())) {
+            for (LockedRow sighting : LockedRow.of(sessions, ofTable, !options.dryRun())) {
                 judge(sighting).ifPresentOrElse(news::add, () -> due.put(sighting.edit(), sighting));
             }
         }
@@ -167,7 +168,7 @@ final class BatchWriter {
         writer.flush();
         List<Fix> undo = new ArrayList<>();
         for (List<Edit> ofTable : byTable(written)) {
-            List<Sighting> sightings =
+            List<LockedRow> sightings =
                     ofTable.stream().map(edit -> requireNonNull(due.get(edit))).toList();
             undo.addAll(readBack(session, sightings));
             news.add(() -> announce(sightings));
@@ -182,7 +183,7 @@ final class BatchWriter {
     }
 
     /** The report for an edit that is not to be written. */
-    private Optional<Runnable> judge(Sighting sighting) {
+    private Optional<Runnable> judge(LockedRow sighting) {
         Edit edit = sighting.edit();
         BiFunction<Outcome, String, Runnable> report =
                 (outcome, reason) -> () -> edit.fixes().forEach(fix -> log.unapplied(fix, outcome, reason));
@@ -206,7 +207,7 @@ final class BatchWriter {
     }
 
     /** Returns the undo records. */
-    private static List<Fix> readBack(Session session, List<Sighting> sightings) {
+    private static List<Fix> readBack(Session session, List<LockedRow> sightings) {
         Edit first = sightings.getFirst().edit();
         TableMatch match = first.table().match();
         Map<Row, List<Row>> stored = first.table()
@@ -219,7 +220,7 @@ final class BatchWriter {
                         match.keyed() ? List.of() : match.uncompared(first.side()),
                         "");
         List<Fix> undo = new ArrayList<>();
-        for (Sighting sighting : sightings) {
+        for (LockedRow sighting : sightings) {
             List<Row> copies = stored.getOrDefault(sighting.edit().row().identity(match), List.of());
             sighting.flaw(copies).ifPresent(flaw -> {
                 throw new RowException(flaw, false);
@@ -229,16 +230,16 @@ final class BatchWriter {
         return undo;
     }
 
-    private void announce(List<Sighting> sightings) {
+    private void announce(List<LockedRow> sightings) {
         List<Fix> fixes = new ArrayList<>();
-        for (Sighting sighting : sightings) {
+        for (LockedRow sighting : sightings) {
             List<Fix> all = sighting.edit().fixes();
             all.subList(0, all.size() - sighting.count())
                     .forEach(fix -> log.unapplied(fix, Outcome.ALREADY_RIGHT, "The row is right already"));
             fixes.addAll(sighting.applied());
         }
         sightings.stream()
-                .map(Sighting::edit)
+                .map(LockedRow::edit)
                 .filter(edit -> edit.before() == null)
                 .findFirst()
                 .ifPresent(numbered::add);

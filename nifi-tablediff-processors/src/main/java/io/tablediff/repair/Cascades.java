@@ -1,6 +1,6 @@
 package io.tablediff.repair;
 
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.sql.Dialect;
 import io.tablediff.sql.ForeignKey;
 import io.tablediff.sql.Sql;

@@ -2,11 +2,11 @@ package io.tablediff.repair;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tablediff.compare.Difference;
+import io.tablediff.diff.Difference;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
-import io.tablediff.model.SyncPolicy;
 import io.tablediff.plan.TableMatch;
+import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.Table;
 import java.util.ArrayList;

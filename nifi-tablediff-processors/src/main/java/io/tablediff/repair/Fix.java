@@ -2,8 +2,9 @@ package io.tablediff.repair;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.common.base.Ascii;
-import io.tablediff.compare.Difference;
+import io.tablediff.diff.Difference;
 import io.tablediff.model.Change;
+import io.tablediff.model.Outcome;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Collectors;

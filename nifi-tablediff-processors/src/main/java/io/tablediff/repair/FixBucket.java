@@ -3,11 +3,11 @@ package io.tablediff.repair;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
-import io.tablediff.compare.Difference;
+import io.tablediff.diff.Difference;
+import io.tablediff.io.Spill;
 import io.tablediff.model.Change;
 import io.tablediff.model.Limits;
 import io.tablediff.model.Row;
-import io.tablediff.model.Spill;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

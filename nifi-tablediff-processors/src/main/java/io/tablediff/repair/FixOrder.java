@@ -2,7 +2,7 @@ package io.tablediff.repair;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.Row;
 import io.tablediff.plan.TableMatch;
 import io.tablediff.sql.Column;

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.DiffKind;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
-import io.tablediff.model.SyncPolicy;
 import io.tablediff.plan.TableMatch;
+import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.Dialect;
 import io.tablediff.sql.Sql;
@@ -82,7 +82,7 @@ public final class FixScript {
         }
         Map<RepairTable, Optional<String>> refusals = Maps.toMap(fixes.tables(), refuseDeletes::apply);
         SyncPolicy everything = new SyncPolicy(true, true, !policy.insertIntoSource(), policy.insertIntoSource(), 100);
-        Windows windows = new Windows(sessions, everything, fixes.read(sessions), WINDOW_BYTES, 1);
+        FixWindows windows = new FixWindows(sessions, everything, fixes.read(sessions), WINDOW_BYTES, 1);
         while (windows.hasNext()) {
             List<Edit> due = new ArrayList<>();
             for (Edit edit : Edit.byDatabase(windows.next(), everything).getOrDefault(database, List.of())) {

@@ -3,11 +3,11 @@ package io.tablediff.repair;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.DiffKind;
 import io.tablediff.model.Side;
-import io.tablediff.model.SyncPolicy;
 import io.tablediff.model.TableName;
+import io.tablediff.settings.SyncPolicy;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;

@@ -1,5 +1,6 @@
 package io.tablediff.repair;
 
+import io.tablediff.model.Outcome;
 import io.tablediff.model.Side;
 import java.util.List;
 

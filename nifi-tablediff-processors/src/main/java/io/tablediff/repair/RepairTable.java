@@ -1,21 +1,24 @@
 package io.tablediff.repair;
 
-import io.tablediff.compare.DiffRecord;
-import io.tablediff.compare.DiffWriter;
-import io.tablediff.compare.Difference;
 import io.tablediff.compare.KeyLookup;
-import io.tablediff.compare.Origin;
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Databases;
+import io.tablediff.connection.Sessions;
+import io.tablediff.diff.DiffRecord;
+import io.tablediff.diff.DiffWriter;
+import io.tablediff.diff.Difference;
+import io.tablediff.diff.Origin;
 import io.tablediff.model.Both;
-import io.tablediff.model.ColumnRules;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.DiffKind;
-import io.tablediff.model.Equality;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
-import io.tablediff.model.SyncPolicy;
 import io.tablediff.plan.ColumnPair;
 import io.tablediff.plan.TableMatch;
+import io.tablediff.plan.TablePair;
+import io.tablediff.plan.TablePlan;
+import io.tablediff.settings.ColumnRules;
+import io.tablediff.settings.Equality;
+import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Table;
@@ -52,6 +55,19 @@ public final class RepairTable {
         this.writer = new DiffWriter(label, match, origin);
         this.lookups = Both.of(side -> new KeyLookup(match, side));
         this.statements = Both.of(side -> new FixSql(match, side));
+    }
+
+    /** The table as a run compares it. */
+    public static RepairTable of(String run, Databases databases, TablePlan plan) {
+        TablePair table = plan.settings().table();
+        Origin origin = new Origin(
+                run,
+                table.names(),
+                databases.identities(),
+                plan.match().rules(),
+                null,
+                plan.filtered() ? Origin.UNKNOWN_ROWS : null);
+        return new RepairTable(table.label(), origin, plan.match());
     }
 
     public String label() {

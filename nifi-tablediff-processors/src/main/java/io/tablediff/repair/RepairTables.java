@@ -2,10 +2,11 @@ package io.tablediff.repair;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterators;
-import io.tablediff.compare.DiffReader;
-import io.tablediff.compare.DiffRecord;
-import io.tablediff.compare.Origin;
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Databases;
+import io.tablediff.connection.Sessions;
+import io.tablediff.diff.DiffReader;
+import io.tablediff.diff.DiffRecord;
+import io.tablediff.diff.Origin;
 import io.tablediff.model.Both;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Row;
@@ -28,11 +29,11 @@ import java.util.function.Supplier;
 /** Finds the tables that diff records name, and refuses records that were made for others. Serves one task. */
 public final class RepairTables {
     private final Sessions sessions;
-    private final Supplier<Both<String>> databases;
+    private final Supplier<Databases> databases;
     private final Map<List<Object>, RepairTable> tables = new HashMap<>();
 
-    /** The supplier gives the fingerprints of the databases that the pools lead to. */
-    public RepairTables(Sessions sessions, Supplier<Both<String>> databases) {
+    /** The supplier gives the databases that the pools lead to. */
+    public RepairTables(Sessions sessions, Supplier<Databases> databases) {
         this.sessions = sessions;
         this.databases = Suppliers.memoize(databases::get);
     }
@@ -94,7 +95,11 @@ public final class RepairTables {
         }
         Both<Table> described = Both.of(side -> {
             Side database = Objects.requireNonNullElse(origin.undoes(), side);
-            if (!databases.get().on(database).equals(origin.databases().on(side))) {
+            if (!databases
+                    .get()
+                    .identities()
+                    .on(database)
+                    .equals(origin.databases().on(side))) {
                 throw new DiffException(
                         "it was made for table " + origin.tables().on(side) + " of another " + database + " database");
             }

@@ -1,8 +1,9 @@
 package io.tablediff.repair;
 
 import com.google.common.collect.Iterators;
-import io.tablediff.dialect.Sessions;
-import io.tablediff.model.SyncPolicy;
+import io.tablediff.connection.Sessions;
+import io.tablediff.model.Outcome;
+import io.tablediff.settings.SyncPolicy;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -88,7 +89,7 @@ public final class Repairer {
             }
             return mended;
         });
-        new Windows(sessions, policy, allowed, WINDOW_BYTES, options.batchSize())
+        new FixWindows(sessions, policy, allowed, WINDOW_BYTES, options.batchSize())
                 .forEachRemaining(window -> Edit.byDatabase(window, policy).forEach((database, edits) -> {
                     apply(edits, isolateConflicts, waiting);
                     // No transaction outlives a window, and a side that was written is read afresh.

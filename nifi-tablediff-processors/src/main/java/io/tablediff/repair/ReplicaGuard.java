@@ -1,6 +1,6 @@
 package io.tablediff.repair;
 
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.Side;
 import java.util.HashMap;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.tablediff.repair;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.Numbers;
 import io.tablediff.model.Times;
 import io.tablediff.sql.Column;

@@ -2,7 +2,7 @@ package io.tablediff.repair;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.Row;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.ForeignKey;
@@ -42,7 +42,7 @@ final class StepWriter {
         this.allowCascades = allowCascades;
     }
 
-    void add(Step step, Sighting sighting) {
+    void add(Step step, LockedRow sighting) {
         FixSql sql = FixSql.of(step.edit());
         Row from = step.from();
         Row to = step.to();
@@ -97,7 +97,7 @@ final class StepWriter {
     }
 
     /** Copies may differ in columns that are not compared, so each is named by all its values. */
-    private void deleteCopies(FixSql sql, Sighting sighting) {
+    private void deleteCopies(FixSql sql, LockedRow sighting) {
         Table table = sighting.edit().written();
         List<Column> extra = sql.match().uncompared(sql.side());
         List<Row> doomed = sighting.written().subList(0, sighting.count());
@@ -138,7 +138,7 @@ final class StepWriter {
         }
     }
 
-    private static Map<Column, @Nullable String> extras(Sighting sighting, Fix fix) {
+    private static Map<Column, @Nullable String> extras(LockedRow sighting, Fix fix) {
         if (fix.restore().isEmpty()) {
             return sighting.extras();
         }

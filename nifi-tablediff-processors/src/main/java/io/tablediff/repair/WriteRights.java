@@ -1,10 +1,10 @@
 package io.tablediff.repair;
 
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.DiffKind;
 import io.tablediff.model.Side;
-import io.tablediff.model.SyncPolicy;
 import io.tablediff.plan.TableMatch;
+import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Access;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.DatabaseException;

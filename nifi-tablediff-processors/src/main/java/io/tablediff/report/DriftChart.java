@@ -1,7 +1,7 @@
 package io.tablediff.report;
 
 import com.google.common.primitives.Doubles;
-import io.tablediff.compare.DiffRecord;
+import io.tablediff.diff.DiffRecord;
 import io.tablediff.model.Counts;
 import io.tablediff.model.DiffKind;
 import java.util.List;

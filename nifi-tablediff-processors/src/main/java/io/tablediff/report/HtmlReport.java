@@ -3,7 +3,7 @@ package io.tablediff.report;
 import com.github.mustachejava.DefaultMustacheFactory;
 import com.github.mustachejava.Mustache;
 import com.google.common.io.Resources;
-import io.tablediff.compare.DiffRecord;
+import io.tablediff.diff.DiffRecord;
 import io.tablediff.run.RunSummary;
 import io.tablediff.run.Status;
 import io.tablediff.run.TableSummary;

@@ -1,17 +1,17 @@
 package io.tablediff.report;
 
 import io.tablediff.checksum.TableChecksums;
-import io.tablediff.dialect.Sessions;
-import io.tablediff.incremental.Survey;
+import io.tablediff.connection.Sessions;
+import io.tablediff.incremental.ChangeBaseline;
 import io.tablediff.model.Both;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Side;
-import io.tablediff.model.SyncPolicy;
 import io.tablediff.plan.Layout;
 import io.tablediff.plan.RangeSplitter;
 import io.tablediff.plan.SchemaDifference;
 import io.tablediff.plan.TablePlan;
 import io.tablediff.repair.WriteRights;
+import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
@@ -22,7 +22,7 @@ import java.util.Optional;
 /** How a table would be compared, told before any run. */
 public record PlanPreview(TablePlan plan) {
     /** Tries the columns and filters on both sides, and throws if the table could not end as equal. */
-    public String verify(Sessions sessions, Optional<Survey> changes, SyncPolicy policy) {
+    public String verify(Sessions sessions, Optional<ChangeBaseline> changes, SyncPolicy policy) {
         sessions.onBoth(this::readNoRows);
         List<SchemaDifference> differences =
                 SchemaDifference.of(plan.settings().table().label(), plan.match());

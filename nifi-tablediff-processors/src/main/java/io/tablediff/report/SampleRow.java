@@ -1,6 +1,6 @@
 package io.tablediff.report;
 
-import io.tablediff.compare.DiffRecord;
+import io.tablediff.diff.DiffRecord;
 import io.tablediff.model.Both;
 import io.tablediff.model.DiffKind;
 import io.tablediff.model.Side;

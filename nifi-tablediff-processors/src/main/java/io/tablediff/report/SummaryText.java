@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.CharMatcher;
 import io.tablediff.model.Counts;
 import io.tablediff.model.DiffKind;
-import io.tablediff.repair.Outcome;
+import io.tablediff.model.Outcome;
 import io.tablediff.run.RunSummary;
 import io.tablediff.run.TableSummary;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.tablediff.report;
 
 import io.tablediff.model.DiffKind;
+import io.tablediff.model.Outcome;
 import io.tablediff.plan.SchemaDifference;
-import io.tablediff.repair.Outcome;
 import java.util.Locale;
 
 /** How the report puts numbers and terms. */

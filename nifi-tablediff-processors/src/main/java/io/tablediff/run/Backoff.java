@@ -1,6 +1,6 @@
 package io.tablediff.run;
 
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.DiffException;
 import java.time.Duration;
 import java.util.function.Supplier;

@@ -3,11 +3,13 @@ package io.tablediff.run;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Databases;
+import io.tablediff.connection.Sessions;
 import io.tablediff.plan.Chunk;
 import io.tablediff.plan.Layout;
 import io.tablediff.plan.RangeSplitter;
 import io.tablediff.plan.SchemaDifference;
+import io.tablediff.plan.TableFinder;
 import io.tablediff.plan.TablePlan;
 import io.tablediff.sql.Cancellation;
 import io.tablediff.sql.KeyRange;
@@ -128,7 +130,8 @@ public final class ChunkPlanner {
                 boolean partitioned = work.plan().partitionCount() > 0;
                 RangeSplitter.Cut cut = !at.room()
                         ? null
-                        : work.splitter()
+                        : work.comparer()
+                                .splitter()
                                 .next(sessions, at.cursor().after(), at.cursor().next());
                 boolean last = partitioned
                         ? at.cursor().next() == work.plan().partitionCount() - 1
@@ -152,7 +155,8 @@ public final class ChunkPlanner {
     private TableWork verify(Sessions sessions, Openings.Position at, PlanListener listener) {
         String label = at.progress().pair().label();
         Databases databases = cache.databases(sessions, at.run().id, at.run().databases);
-        TablePlan plan = databases.plan(sessions, at.comparison(), at.progress().pair());
+        TablePlan plan = new TableFinder(sessions, databases)
+                .plan(at.comparison(), at.progress().pair());
         List<SchemaDifference> differences = SchemaDifference.of(label, plan.match());
         if (!differences.isEmpty()) {
             listener.schemaDifferences(at.run().id, at.table(), differences);

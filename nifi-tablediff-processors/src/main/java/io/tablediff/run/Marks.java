@@ -3,17 +3,18 @@ package io.tablediff.run;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
-import io.tablediff.dialect.Sessions;
-import io.tablediff.incremental.Survey;
-import io.tablediff.incremental.WindowComparer;
-import io.tablediff.model.Comparison;
-import io.tablediff.model.Json;
+import io.tablediff.compare.TableProbes;
+import io.tablediff.connection.Databases;
+import io.tablediff.connection.Sessions;
+import io.tablediff.incremental.ChangeBaseline;
+import io.tablediff.io.Json;
 import io.tablediff.model.Limits;
 import io.tablediff.model.Mark;
 import io.tablediff.model.Side;
+import io.tablediff.plan.ChangeWindow;
 import io.tablediff.plan.TablePair;
 import io.tablediff.plan.TablePlan;
-import io.tablediff.plan.Window;
+import io.tablediff.settings.Comparison;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Marks {
     private static final String GROUPS = "marks.";
-    private static final RunState.Key<Survey> SURVEY = new RunState.Key<>("survey", Survey.class);
+    private static final RunState.Key<ChangeBaseline> SURVEY = new RunState.Key<>("survey", ChangeBaseline.class);
     private static final int MOST_GROUPS = 100;
     private static final int MOST_TABLES = 2 * Limits.TABLES_PER_RUN;
 
@@ -46,7 +47,7 @@ final class Marks {
     private Marks() {}
 
     /** Empty for a comparison by checksums. */
-    static Optional<Survey> survey(
+    static Optional<ChangeBaseline> survey(
             Checkpoint checkpoint, Sessions sessions, Comparison comparison, Databases databases) {
         if (!comparison.changes().keepsMarks()) {
             return Optional.empty();
@@ -55,11 +56,11 @@ final class Marks {
         checkpoint
                 .read(state -> groups(state, scope(comparison, databases.fingerprint())))
                 .forEach((name, group) -> earlier.put(name, group.mark()));
-        return Optional.of(Survey.take(
+        return Optional.of(ChangeBaseline.take(
                 sessions.on(Side.SOURCE), databases.both().source().defaultSchema(), comparison.changes(), earlier));
     }
 
-    static void beginRun(RunState state, Survey survey) {
+    static void beginRun(RunState state, ChangeBaseline survey) {
         state.put(SURVEY, survey);
 
         int every = state.get(RunState.COMPARISON).changes().fullRunEvery();
@@ -69,7 +70,7 @@ final class Marks {
     /** Whether only the table's changed rows are to be compared. */
     static boolean narrows(Checkpoint checkpoint, Sessions sessions, String run, int table, TablePlan plan) {
         boolean marked = checkpoint.read(state -> since(state, plan).isPresent());
-        if (!marked || !new WindowComparer(sessions, plan).targetWasEmptied()) {
+        if (!marked || !new TableProbes(sessions, plan).targetWasEmptied()) {
             return marked;
         }
         return checkpoint.update(state -> {
@@ -96,9 +97,9 @@ final class Marks {
         });
     }
 
-    static @Nullable Window window(RunState state, TableProgress table) {
+    static @Nullable ChangeWindow window(RunState state, TableProgress table) {
         return table.incremental()
-                ? new Window(
+                ? new ChangeWindow(
                         requireNonNull(state.get(SURVEY).usable().get(table.since)),
                         state.get(SURVEY).history())
                 : null;
@@ -109,7 +110,7 @@ final class Marks {
      * a full one they lose it, since what was left may lie before it.
      */
     static void endRun(RunState state) {
-        Survey survey = state.find(SURVEY).orElse(null);
+        ChangeBaseline survey = state.find(SURVEY).orElse(null);
         if (survey == null) {
             return;
         }

@@ -2,13 +2,13 @@ package io.tablediff.run;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tablediff.model.Comparison;
 import io.tablediff.model.Row;
 import io.tablediff.plan.Chunk;
 import io.tablediff.plan.ChunkId;
 import io.tablediff.plan.RangeSplitter;
 import io.tablediff.plan.TablePlan;
-import io.tablediff.plan.TableSettings;
+import io.tablediff.plan.TableSpec;
+import io.tablediff.settings.Comparison;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +27,8 @@ final class Openings {
             TableProgress progress,
             RunState.PlanCursor cursor,
             boolean room) {
-        TableSettings settings() {
-            return new TableSettings(comparison, progress.pair());
+        TableSpec settings() {
+            return new TableSpec(comparison, progress.pair());
         }
     }
 

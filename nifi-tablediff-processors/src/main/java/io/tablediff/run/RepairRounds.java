@@ -1,7 +1,7 @@
 package io.tablediff.run;
 
 import io.tablediff.model.Counts;
-import io.tablediff.repair.Outcome;
+import io.tablediff.model.Outcome;
 import java.util.Map;
 import java.util.stream.Stream;
 

@@ -1,8 +1,8 @@
 package io.tablediff.run;
 
 import io.tablediff.model.Counts;
+import io.tablediff.model.Outcome;
 import io.tablediff.repair.Fix;
-import io.tablediff.repair.Outcome;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.tablediff.run;
 
-import io.tablediff.dialect.Pools;
-import io.tablediff.dialect.Sessions;
-import io.tablediff.model.SyncPolicy;
+import io.tablediff.connection.Pools;
+import io.tablediff.connection.Sessions;
+import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Cancellation;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package io.tablediff.run;
 
 import com.google.common.base.Splitter;
-import io.tablediff.model.Json;
+import io.tablediff.io.Json;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,14 +1,16 @@
 package io.tablediff.run;
 
 import com.google.common.base.Ascii;
-import io.tablediff.dialect.Sessions;
-import io.tablediff.incremental.Survey;
-import io.tablediff.model.Comparison;
+import io.tablediff.connection.Databases;
+import io.tablediff.connection.Sessions;
+import io.tablediff.incremental.ChangeBaseline;
+import io.tablediff.io.Json;
 import io.tablediff.model.DiffException;
-import io.tablediff.model.Json;
+import io.tablediff.plan.TableFinder;
 import io.tablediff.plan.TableMatch;
 import io.tablediff.plan.TablePair;
-import io.tablediff.plan.TableSettings;
+import io.tablediff.plan.TableSpec;
+import io.tablediff.settings.Comparison;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -97,8 +99,8 @@ public final class RunStarter {
             throw new DiffException(
                     "The settings are longer than " + LONGEST_SETTINGS_BYTES + " bytes; use patterns in Tables");
         }
-        List<TablePair> tables = databases.select(sessions, comparison.tables());
-        TableSettings.check(comparison, tables, table -> Databases.describe(sessions, table));
+        List<TablePair> tables = new TableFinder(sessions, databases).select(comparison.tables());
+        TableSpec.check(comparison, tables, table -> TableFinder.describe(sessions, table));
         run.tables = tables.size();
         run.notes = change
                 .map(what -> "The checkpoint of run " + met.orElseThrow().run().id + " was discarded because " + what
@@ -106,7 +108,7 @@ public final class RunStarter {
                 .stream()
                 .toList();
         cache.remember(run.id, databases);
-        Optional<Survey> survey = Marks.survey(checkpoint, sessions, comparison, databases);
+        Optional<ChangeBaseline> survey = Marks.survey(checkpoint, sessions, comparison, databases);
         return checkpoint.update(state -> {
             if (change.isPresent() && state.isRun(met.orElseThrow().run().id)) {
                 Endings.abandon(state, run.notes.getFirst());
@@ -162,7 +164,7 @@ public final class RunStarter {
                         .toList());
         return tables.stream()
                 .filter(table -> !table.schema.isEmpty()
-                        && Databases.describe(sessions, table.pair())
+                        && TableFinder.describe(sessions, table.pair())
                                 .map(TableMatch::fingerprint)
                                 .filter(table.schema::equals)
                                 .isEmpty())

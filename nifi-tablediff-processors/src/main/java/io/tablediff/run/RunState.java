@@ -1,10 +1,10 @@
 package io.tablediff.run;
 
 import com.google.common.base.Utf8;
-import io.tablediff.model.Comparison;
+import io.tablediff.io.Json;
 import io.tablediff.model.DiffException;
-import io.tablediff.model.Json;
 import io.tablediff.model.Row;
+import io.tablediff.settings.Comparison;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,12 +1,12 @@
 package io.tablediff.run;
 
-import io.tablediff.compare.Origin;
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Sessions;
+import io.tablediff.diff.Origin;
+import io.tablediff.io.Json;
 import io.tablediff.model.Both;
-import io.tablediff.model.Json;
-import io.tablediff.model.SyncPolicy;
 import io.tablediff.repair.RepairOptions;
 import io.tablediff.repair.RepairTable;
+import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Sql;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -2,12 +2,13 @@ package io.tablediff.run;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import io.tablediff.dialect.Sessions;
+import io.tablediff.connection.Databases;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.DiffException;
 import io.tablediff.plan.Chunk;
 import io.tablediff.plan.Layout;
 import io.tablediff.plan.TablePlan;
-import io.tablediff.plan.TableSettings;
+import io.tablediff.plan.TableSpec;
 import java.time.Duration;
 import java.util.List;
 
@@ -32,7 +33,7 @@ public final class TableCache {
                 sessions,
                 chunk.id().run(),
                 chunk.databases(),
-                new TableSettings(chunk.comparison(), chunk.table()),
+                new TableSpec(chunk.comparison(), chunk.table()),
                 chunk.layout());
     }
 
@@ -55,7 +56,7 @@ public final class TableCache {
         return found;
     }
 
-    TableWork of(Sessions sessions, String run, String databasesFingerprint, TableSettings settings, Layout layout) {
+    TableWork of(Sessions sessions, String run, String databasesFingerprint, TableSpec settings, Layout layout) {
         TableWork known = tables.getIfPresent(List.of(run, settings.table(), layout));
         if (known != null) {
             return known;

@@ -2,13 +2,13 @@ package io.tablediff.run;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tablediff.io.Json;
 import io.tablediff.model.Counts;
-import io.tablediff.model.Json;
+import io.tablediff.model.Outcome;
 import io.tablediff.plan.Layout;
 import io.tablediff.plan.SchemaDifference;
 import io.tablediff.plan.TablePair;
 import io.tablediff.plan.TablePlan;
-import io.tablediff.repair.Outcome;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;

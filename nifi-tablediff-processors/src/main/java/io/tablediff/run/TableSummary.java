@@ -1,12 +1,12 @@
 package io.tablediff.run;
 
 import com.google.common.base.Strings;
-import io.tablediff.compare.Origin;
+import io.tablediff.diff.Origin;
 import io.tablediff.model.Both;
 import io.tablediff.model.Counts;
-import io.tablediff.model.SyncPolicy;
+import io.tablediff.model.Outcome;
 import io.tablediff.plan.SchemaDifference;
-import io.tablediff.repair.Outcome;
+import io.tablediff.settings.SyncPolicy;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.tablediff.run;
 
-import io.tablediff.model.Comparison;
+import io.tablediff.settings.Comparison;
 
 /**
  * A request to run a comparison.

@@ -15,6 +15,14 @@ public interface Catalog {
     /** The table has no columns if it does not exist. */
     Table describe(Session session, TableName table);
 
+    /**
+     * Changes when the name comes to stand for another table, as after a swap by rename, and as far as the engine
+     * shows it after a TRUNCATE. Empty if the engine shows nothing.
+     */
+    default String incarnation(Session session, TableName table) {
+        return "";
+    }
+
     /** The keys in which the table is the child or the parent. */
     List<ForeignKey> foreignKeys(Session session, TableName table);
 

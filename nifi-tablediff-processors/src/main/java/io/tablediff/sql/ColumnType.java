@@ -100,7 +100,7 @@ public record ColumnType(
 
     /** Whether a column of this type can hold the value unchanged. */
     public boolean fits(@Nullable String value) {
-        return value == null || (Spellings.isWithin(this, value) && accepts.test(value));
+        return value == null || (ValueSyntax.isWithin(this, value) && accepts.test(value));
     }
 
     /** A condition that holds for this value alone, in a form that an index can serve. */

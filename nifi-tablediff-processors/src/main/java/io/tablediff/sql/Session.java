@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs statements on a borrowed connection. They can be cancelled, and their errors name the side. */
 public final class Session implements AutoCloseable {
     private final Side side;
-    private final Loan loan;
+    private final BorrowedConnection loan;
     private final Dialect dialect;
     private final Cancellation cancellation;
     private final int timeoutSeconds;
@@ -36,7 +36,7 @@ public final class Session implements AutoCloseable {
             Cancellation cancellation,
             Duration timeout) {
         this.side = side;
-        this.loan = new Loan(side, borrowed, connection, dialect, access);
+        this.loan = new BorrowedConnection(side, borrowed, connection, dialect, access);
         this.dialect = dialect;
         this.cancellation = cancellation;
         this.timeoutSeconds = (int) Math.min(Integer.MAX_VALUE / 1000, Math.ceilDiv(timeout.toMillis(), 1000));

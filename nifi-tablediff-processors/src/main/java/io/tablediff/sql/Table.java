@@ -1,7 +1,7 @@
 package io.tablediff.sql;
 
 import io.tablediff.model.TableName;
-import io.tablediff.model.TypedName;
+import io.tablediff.settings.NamePattern;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,6 +23,6 @@ public record Table(
     }
 
     public Optional<Column> column(String typedName) {
-        return TypedName.find(typedName, columns, Column::name);
+        return NamePattern.find(typedName, columns, Column::name);
     }
 }

@@ -2,14 +2,15 @@ package io.tablediff.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tablediff.diff.Difference;
 import io.tablediff.model.Both;
-import io.tablediff.model.ColumnRules;
-import io.tablediff.model.Equality;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.model.TableName;
 import io.tablediff.model.ValueKind;
 import io.tablediff.plan.TableMatch;
+import io.tablediff.settings.ColumnRules;
+import io.tablediff.settings.Equality;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.ColumnType;
 import io.tablediff.sql.Table;

@@ -1,5 +1,7 @@
 package io.tablediff.dialect;
 
+import io.tablediff.connection.Pools;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.Row;
 import io.tablediff.model.TableName;

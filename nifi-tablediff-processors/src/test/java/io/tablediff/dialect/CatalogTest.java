@@ -3,6 +3,7 @@ package io.tablediff.dialect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tablediff.connection.Sessions;
 import io.tablediff.dialect.generic.GenericDialect;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;

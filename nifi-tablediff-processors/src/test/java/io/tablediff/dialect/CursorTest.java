@@ -2,6 +2,7 @@ package io.tablediff.dialect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.sql.Cursor;

@@ -3,6 +3,7 @@ package io.tablediff.dialect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.nifi.TestFlow;

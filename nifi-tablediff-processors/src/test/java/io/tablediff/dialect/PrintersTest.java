@@ -3,6 +3,7 @@ package io.tablediff.dialect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import io.tablediff.connection.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.Numbers;
 import io.tablediff.model.Row;

@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.tablediff.io.Json;
 import io.tablediff.model.Counts;
-import io.tablediff.model.Json;
 import io.tablediff.nifi.FlowResult;
 import io.tablediff.nifi.TestFlow;
 import io.tablediff.nifi.TestPool;

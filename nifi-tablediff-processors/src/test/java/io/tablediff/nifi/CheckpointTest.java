@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tablediff.model.Counts;
-import io.tablediff.repair.Outcome;
+import io.tablediff.model.Outcome;
 import io.tablediff.run.RunSummary;
 import io.tablediff.run.Status;
 import io.tablediff.run.TableSummary;

@@ -2,10 +2,10 @@ package io.tablediff.nifi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tablediff.io.Json;
 import io.tablediff.model.Counts;
-import io.tablediff.model.Json;
+import io.tablediff.model.Outcome;
 import io.tablediff.model.Side;
-import io.tablediff.repair.Outcome;
 import io.tablediff.run.RunSummary;
 import io.tablediff.run.Status;
 import io.tablediff.run.TableSummary;

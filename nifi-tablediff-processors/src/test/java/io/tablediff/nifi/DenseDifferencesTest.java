@@ -2,7 +2,7 @@ package io.tablediff.nifi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tablediff.model.Json;
+import io.tablediff.io.Json;
 import io.tablediff.testkit.Engine;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.tablediff.model.Json;
+import io.tablediff.io.Json;
 import io.tablediff.testkit.Engine;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -3,8 +3,8 @@ package io.tablediff.nifi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.tablediff.connection.Sessions;
 import io.tablediff.dialect.AnyDatabase;
-import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Side;
 import io.tablediff.run.Status;
 import io.tablediff.sql.Session;

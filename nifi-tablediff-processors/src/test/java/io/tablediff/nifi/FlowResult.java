@@ -3,7 +3,7 @@ package io.tablediff.nifi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.tablediff.model.Json;
+import io.tablediff.io.Json;
 import io.tablediff.run.RunSummary;
 import io.tablediff.run.TableSummary;
 import java.util.List;

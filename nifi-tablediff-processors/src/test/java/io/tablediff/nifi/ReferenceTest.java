@@ -2,7 +2,7 @@ package io.tablediff.nifi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tablediff.compare.DiffRecord;
+import io.tablediff.diff.DiffRecord;
 import io.tablediff.plan.SchemaDifference;
 import io.tablediff.run.RunProgress;
 import io.tablediff.run.RunSummary;

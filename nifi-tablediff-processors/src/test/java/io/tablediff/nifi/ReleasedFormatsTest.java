@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.Resources;
+import io.tablediff.io.Json;
 import io.tablediff.model.Counts;
-import io.tablediff.model.Json;
-import io.tablediff.repair.Outcome;
+import io.tablediff.model.Outcome;
 import io.tablediff.run.Status;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Lists;
 import io.tablediff.model.Counts;
-import io.tablediff.repair.Outcome;
+import io.tablediff.model.Outcome;
 import io.tablediff.run.Status;
 import io.tablediff.run.TableSummary;
 import io.tablediff.testkit.Engine;

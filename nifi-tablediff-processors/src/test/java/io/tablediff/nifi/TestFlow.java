@@ -3,7 +3,7 @@ package io.tablediff.nifi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.tablediff.model.Json;
+import io.tablediff.io.Json;
 import io.tablediff.run.RunContext;
 import io.tablediff.run.RunSummary;
 import io.tablediff.testkit.TestDatabase;

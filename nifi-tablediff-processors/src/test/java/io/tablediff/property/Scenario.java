@@ -1,8 +1,8 @@
 package io.tablediff.property;
 
+import io.tablediff.connection.Sessions;
 import io.tablediff.dialect.AnyDatabase;
 import io.tablediff.dialect.AnyEngine;
-import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;

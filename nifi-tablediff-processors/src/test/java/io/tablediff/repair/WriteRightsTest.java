@@ -3,13 +3,13 @@ package io.tablediff.repair;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.tablediff.connection.Sessions;
 import io.tablediff.dialect.AnyDatabase;
-import io.tablediff.dialect.Sessions;
 import io.tablediff.model.Both;
-import io.tablediff.model.ColumnRules;
-import io.tablediff.model.Equality;
-import io.tablediff.model.SyncPolicy;
 import io.tablediff.plan.TableMatch;
+import io.tablediff.settings.ColumnRules;
+import io.tablediff.settings.Equality;
+import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Table;
 import io.tablediff.testkit.Engine;
 import io.tablediff.testkit.TestDatabase;

@@ -2,8 +2,8 @@ package io.tablediff.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tablediff.compare.DiffRecord;
-import io.tablediff.model.Json;
+import io.tablediff.diff.DiffRecord;
+import io.tablediff.io.Json;
 import io.tablediff.run.RunSummary;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

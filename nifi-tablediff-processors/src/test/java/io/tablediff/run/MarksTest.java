@@ -2,14 +2,14 @@ package io.tablediff.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tablediff.incremental.Survey;
+import io.tablediff.incremental.ChangeBaseline;
+import io.tablediff.io.Json;
 import io.tablediff.model.Both;
-import io.tablediff.model.Comparison;
-import io.tablediff.model.Json;
 import io.tablediff.model.Limits;
 import io.tablediff.model.Mark;
 import io.tablediff.model.TableName;
 import io.tablediff.plan.TablePair;
+import io.tablediff.settings.Comparison;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -27,7 +27,7 @@ class MarksTest {
                     {"tables": "s%d.*", "keyColumns": "", "excludedColumns": "", "columnMapping": "", "rowFilter": "",
                      "targetRowFilter": "", "partitionConditions": "", "equality": {}, "changes": {"method": "HISTORY_TABLE",
                      "timestampColumns": "", "historyTable": "log", "historyColumns": "", "softDeleteColumn": ""}}""".formatted(comparison), Comparison.class));
-            Marks.beginRun(state, new Survey(new Mark(1, 1, 0, null), Map.of(), Map.of(), null, List.of()));
+            Marks.beginRun(state, new ChangeBaseline(new Mark(1, 1, 0, null), Map.of(), Map.of(), null, List.of()));
             for (int number = 0; number < run.tables; number++) {
                 TableName name = new TableName("s" + comparison, "table_" + number);
                 TableProgress table = new TableProgress();

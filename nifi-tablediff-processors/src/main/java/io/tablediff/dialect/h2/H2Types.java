@@ -3,7 +3,7 @@ package io.tablediff.dialect.h2;
 import com.google.common.base.Ascii;
 import io.tablediff.dialect.generic.GenericTypes;
 import io.tablediff.dialect.generic.JdbcColumn;
-import io.tablediff.model.Json;
+import io.tablediff.io.Json;
 import io.tablediff.model.Numbers;
 import io.tablediff.model.ValueKind;
 import io.tablediff.sql.ColumnType;

@@ -85,6 +85,15 @@ record MySqlCatalog(boolean mariaDb) implements Catalog {
                 .getFirst();
     }
 
+    /** InnoDB's own table id needs the PROCESS right, so the time of creation stands in. */
+    @Override
+    public String incarnation(Session session, TableName table) {
+        Sql sql = Sql.of(
+                "SELECT IFNULL(CAST(create_time AS CHAR), '') FROM information_schema.tables",
+                named("table_schema", table));
+        return String.join("", session.query(sql, row -> row.getString(1)));
+    }
+
     @Override
     public List<ForeignKey> foreignKeys(Session session, TableName table) {
         record Part(List<String> key, String childColumn, String parentColumn) {}

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
-import io.tablediff.model.Json;
+import io.tablediff.io.Json;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;

@@ -2,8 +2,8 @@ package io.tablediff.dialect.mysql;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import io.tablediff.io.Json;
 import io.tablediff.model.Both;
-import io.tablediff.model.Json;
 import io.tablediff.model.TableName;
 import io.tablediff.sql.DatabaseException;
 import io.tablediff.sql.Replication;

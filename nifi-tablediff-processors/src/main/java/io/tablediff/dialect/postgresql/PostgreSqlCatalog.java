@@ -69,6 +69,16 @@ final class PostgreSqlCatalog implements Catalog {
             FROM t JOIN pg_index i ON i.indrelid = t.oid AND i.indisvalid JOIN pg_class c ON c.oid = i.indexrelid JOIN pg_am m ON m.oid = c.relam
             ORDER BY c.relname""";
 
+    /**
+     * TRUNCATE gives a table a new file. A partitioned table has none, so its oldest partition stands in: new
+     * partitions come all the time, and change nothing that was compared.
+     */
+    private static final String INCARNATION = """
+            tree (id) AS (SELECT oid FROM t UNION ALL SELECT inhrelid FROM tree JOIN pg_inherits ON inhparent = id)
+            SELECT t.oid || '/' || coalesce((SELECT relfilenode FROM tree JOIN pg_class c ON c.oid = id
+                    WHERE relfilenode <> 0 ORDER BY id <> t.oid, id LIMIT 1), 0)
+            FROM t""";
+
     private static final String FOREIGN_KEYS = """
             SELECT cn.nspname, c.relname, pn.nspname, p.relname, k.confdeltype IN ('c', 'n', 'd'), k.confupdtype IN ('c', 'n', 'd'),
                 ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid AND attnum = ANY (k.conkey) ORDER BY array_position(k.conkey, attnum)),
@@ -116,6 +126,12 @@ final class PostgreSqlCatalog implements Catalog {
                 indexes,
                 columns.isEmpty() ? 0 : columns.getFirst().getValue(),
                 true);
+    }
+
+    @Override
+    public String incarnation(Session session, TableName table) {
+        return String.join(
+                "", session.query(Sql.of("WITH RECURSIVE ", named(table), ", ", INCARNATION), row -> row.getString(1)));
     }
 
     @Override

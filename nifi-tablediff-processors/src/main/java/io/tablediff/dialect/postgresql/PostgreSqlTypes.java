@@ -1,7 +1,7 @@
 package io.tablediff.dialect.postgresql;
 
 import com.google.common.base.Strings;
-import io.tablediff.model.Json;
+import io.tablediff.io.Json;
 import io.tablediff.model.Numbers;
 import io.tablediff.model.Times;
 import io.tablediff.model.ValueKind;

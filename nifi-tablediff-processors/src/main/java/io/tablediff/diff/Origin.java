@@ -1,0 +1,43 @@
+package io.tablediff.diff;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import io.tablediff.model.Both;
+import io.tablediff.model.Side;
+import io.tablediff.model.TableName;
+import io.tablediff.settings.ColumnRules;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a diff record came from: all that a repair needs to pair the tables again as the comparison did.
+ *
+ * @param databases a fingerprint of each database, to refuse a file that was made for others
+ * @param undoes in an undo record, the side whose earlier state {@code source} holds; both tables are then that side's
+ * @param guardRows the rows that the delete guard goes by, if the comparison did not cover the whole tables
+ */
+public record Origin(
+        String run,
+        Both<TableName> tables,
+        Both<String> databases,
+        ColumnRules rules,
+        @Nullable Side undoes,
+        @Nullable Both<Long> guardRows) {
+    /** The rows behind a filter are known only once the whole table is compared. */
+    public static final Both<Long> UNKNOWN_ROWS = new Both<>(0L, 0L);
+
+    /** An edited file can leave any part out. */
+    @JsonIgnore
+    boolean isComplete() {
+        return Stream.of(run, tables, databases, rules).allMatch(Objects::nonNull)
+                && tables.all(Objects::nonNull)
+                && Stream.<Stream<?>>of(
+                                Stream.of(tables.source(), tables.target())
+                                        .flatMap(table -> Stream.of(table.schema(), table.name())),
+                                Stream.of(databases.source(), databases.target()),
+                                rules.excluded().stream(),
+                                rules.renames().values().stream())
+                        .allMatch(parts -> parts.allMatch(Objects::nonNull))
+                && (guardRows == null || guardRows.all(Objects::nonNull));
+    }
+}

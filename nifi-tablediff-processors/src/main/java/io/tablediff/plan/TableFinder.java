@@ -1,0 +1,43 @@
+package io.tablediff.plan;
+
+import io.tablediff.connection.Databases;
+import io.tablediff.connection.Sessions;
+import io.tablediff.model.Both;
+import io.tablediff.model.DiffException;
+import io.tablediff.settings.Comparison;
+import io.tablediff.sql.Database;
+import io.tablediff.sql.Table;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds the tables of a comparison in the two databases. */
+public record TableFinder(Sessions sessions, Databases databases) {
+    public List<TablePair> select(String tables) {
+        return new TableSelector(
+                        sessions.onBoth(session -> session.dialect().catalog().tables(session)),
+                        databases.both().map(Database::defaultSchema))
+                .select(tables);
+    }
+
+    public TablePlan plan(Comparison comparison, TablePair table) {
+        if (databases.areOne() && table.names().same()) {
+            throw new DiffException("The source and the target are the same table, "
+                    + table.names().source() + " in "
+                    + databases.both().source().url());
+        }
+        return TablePlan.choose(sessions, new TableSpec(comparison, table));
+    }
+
+    /** Empty if the table cannot be described, which fails it alone when its turn comes. */
+    public static Optional<Both<Table>> describe(Sessions sessions, TablePair table) {
+        try {
+            return Optional.of(TableMatch.describe(sessions, table.names()));
+        } catch (DiffException e) {
+            if (e.isTransient()) {
+                throw e;
+            }
+            sessions.release();
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,240 @@
+package io.tablediff.repair;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import io.tablediff.compare.KeyLookup;
+import io.tablediff.connection.BoundedReads;
+import io.tablediff.connection.Sessions;
+import io.tablediff.diff.Difference;
+import io.tablediff.model.Both;
+import io.tablediff.model.Limits;
+import io.tablediff.model.Outcome;
+import io.tablediff.model.Row;
+import io.tablediff.model.Side;
+import io.tablediff.plan.TableMatch;
+import io.tablediff.sql.Column;
+import io.tablediff.sql.Session;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An edit's row as both sides hold it now, the written side under a lock.
+ *
+ * @param written the copies on the written side: the compared columns, and for a delete or without a key all others after them. The first go first
+ * @param extras what an insert assigns beyond the compared columns
+ */
+record LockedRow(Edit edit, List<Row> written, List<Row> other, Map<Column, @Nullable String> extras) {
+
+    private static final int MOST_EXTRA_BYTES = 8 << 20;
+
+    /** Reads the rows of edits that are all for one table. The other side is read last, to be as fresh as can be. */
+    static List<LockedRow> of(Sessions sessions, List<Edit> edits, boolean lock) {
+        Edit first = edits.getFirst();
+        RepairTable table = first.table();
+        TableMatch match = table.match();
+        Side side = first.side();
+        List<Difference> rows = edits.stream().map(Edit::row).toList();
+        Session session = sessions.on(first.database());
+        List<Column> lost = !match.keyed() || edits.stream().anyMatch(edit -> edit.after() == null)
+                ? match.uncompared(side)
+                : List.of();
+        admitExtra(sessions, first.database(), table.lookup(side), rows, lost);
+        Map<Row, List<Row>> written = table.lookup(side)
+                .find(session, rows, lost, lock ? session.dialect().lockClause() : "");
+        Map<Column, Column> carried = table.isUndo() || edits.stream().allMatch(edit -> edit.before() != null)
+                ? Map.of()
+                : carriedColumns(match, side);
+        admitExtra(sessions, side.other(), table.lookup(side.other()), rows, List.copyOf(carried.values()));
+        Map<Row, List<Row>> other = table.isUndo()
+                ? Map.of()
+                : table.lookup(side.other()).find(sessions.on(side.other()), rows, List.copyOf(carried.values()), "");
+        return edits.stream()
+                .map(edit -> {
+                    Row identity = edit.row().identity(match);
+                    // An undo record has no other side to ask: it is its own witness.
+                    List<Row> witnesses = table.isUndo()
+                            ? Collections.nCopies(
+                                    (int) edit.row().sourceCopies(), edit.row().leadingRow())
+                            : other.getOrDefault(identity, List.of());
+                    return new LockedRow(
+                            edit,
+                            ourCopiesFirst(edit, written.getOrDefault(identity, List.of())),
+                            witnesses,
+                            extras(edit, carried, witnesses));
+                })
+                .toList();
+    }
+
+    /** Why nothing is to be written, or empty if both sides still are as the record saw them. */
+    Optional<Outcome> skip() {
+        TableMatch match = edit.table().match();
+        Difference seen = edit.row();
+        Side side = edit.side();
+        Difference now = Difference.ofCopies(Both.of(on -> on == side ? written : other));
+        if (!now.differs(match)) {
+            return Optional.of(Outcome.ALREADY_RIGHT);
+        }
+        if (match.keyed()) {
+            return Stream.of(Side.values())
+                            .allMatch(on -> now.copies(on) == seen.copies(on)
+                                    && Objects.equals(compared(now.row(on)), seen.row(on)))
+                    ? Optional.empty()
+                    : Optional.of(Outcome.CHANGED_SINCE);
+        }
+        // Any count between the one seen and the other side's is the work of an earlier repair.
+        long direction = Long.signum(seen.copies(side.other()) - seen.copies(side));
+        boolean onTheWay = (written.size() - seen.copies(side)) * direction >= 0
+                && (other.size() - written.size()) * direction >= 0;
+        if (other.size() != seen.copies(side.other()) || !onTheWay) {
+            return Optional.of(Outcome.CHANGED_SINCE);
+        }
+        return (edit.copiesAfter() - written.size()) * direction > 0
+                ? Optional.empty()
+                : Optional.of(Outcome.ALREADY_RIGHT);
+    }
+
+    /** How many rows to write. */
+    int count() {
+        return Math.max(1, Math.toIntExact(Math.abs(edit.copiesAfter() - written.size())));
+    }
+
+    /** The fixes that the writes stand for; an earlier repair has done any others. */
+    List<Fix> applied() {
+        return edit.fixes().subList(edit.fixes().size() - count(), edit.fixes().size());
+    }
+
+    /** Why the copies read back are not what was meant, if they are not. */
+    Optional<String> flaw(List<Row> stored) {
+        TableMatch match = edit.table().match();
+        if (stored.size() != edit.copiesAfter()) {
+            return Optional.of(
+                    "After the write the " + edit.database() + " has " + stored.size() + " such rows and not "
+                            + edit.copiesAfter() + ": it, or a trigger, changed a value or ignored the write");
+        }
+        if (stored.isEmpty() || !match.keyed()) {
+            return Optional.empty();
+        }
+        Both<Row> rows = Both.of(on -> on == edit.side()
+                ? stored.getFirst()
+                : requireNonNull(edit.row().row(on)));
+        List<String> changed = match.changed(rows.source(), rows.target()).stream()
+                .map(position -> edit.columns().get(position).name())
+                .toList();
+        return changed.isEmpty()
+                ? Optional.empty()
+                : Optional.of("The " + edit.database() + ", or a trigger in it, stored another value in " + changed);
+    }
+
+    /** The records that take the writes back. */
+    List<Fix> undo(List<Row> stored) {
+        RepairTable.Undo undo = edit.table().undo(edit.side());
+        List<Row> arrived = without(stored, written);
+        List<Fix> records = new ArrayList<>();
+        for (int copy = 0; copy < count(); copy++) {
+            Row before = edit.before() == null ? null : written.get(copy);
+            Row after = edit.after() == null ? null : before == null ? arrived.get(copy) : stored.getFirst();
+            Map<String, @Nullable String> restore = before != null && after != null
+                    ? Map.of()
+                    : uncompared(edit, requireNonNull(before == null ? after : before));
+            records.add(new Fix(
+                    undo.table(),
+                    new Difference(undo.arrange(before), undo.arrange(after), written.size(), stored.size()),
+                    restore,
+                    "",
+                    null));
+        }
+        return records;
+    }
+
+    /** Copies can differ in columns that are not compared. Undoing an insert must remove the one that was inserted. */
+    private static List<Row> ourCopiesFirst(Edit edit, List<Row> copies) {
+        if (copies.size() < 2) {
+            return copies;
+        }
+        Multiset<Map<String, @Nullable String>> ours =
+                HashMultiset.create(edit.fixes().stream().map(Fix::restore).toList());
+        Map<Boolean, List<Row>> byOwner =
+                copies.stream().collect(Collectors.partitioningBy(copy -> ours.remove(uncompared(edit, copy))));
+        return Stream.of(true, false)
+                .flatMap(isOurs -> requireNonNull(byOwner.get(isOurs)).stream())
+                .toList();
+    }
+
+    /** A batch is sized by its records, which lack these columns. One that would hold too much is done in halves. */
+    private static void admitExtra(
+            Sessions sessions, Side database, KeyLookup lookup, List<Difference> rows, List<Column> extra) {
+        if (extra.isEmpty()) {
+            return;
+        }
+        long bytes = lookup.statements(rows).stream()
+                .mapToLong(from -> BoundedReads.measure(sessions.on(database), "SUM", extra, from))
+                .sum();
+        if (bytes > (rows.size() == 1 ? Limits.ROW_BYTES : MOST_EXTRA_BYTES)) {
+            throw new RowException(
+                    "The columns that are not compared hold " + bytes + " bytes, too many to keep for undo", false);
+        }
+        if (bytes > Limits.LARGE_ROW_BYTES) {
+            sessions.admitLargeRows();
+        }
+    }
+
+    private static List<Row> without(List<Row> rows, List<Row> removed) {
+        Multiset<Row> left = HashMultiset.create(removed);
+        return removed.isEmpty()
+                ? rows
+                : rows.stream().filter(row -> !left.remove(row)).toList();
+    }
+
+    /** The values that were read after the compared ones. */
+    private static Map<String, @Nullable String> uncompared(Edit edit, Row row) {
+        Map<String, @Nullable String> values = new LinkedHashMap<>();
+        int compared = edit.columns().size();
+        for (int i = compared; i < row.size(); i++) {
+            values.put(
+                    edit.table()
+                            .match()
+                            .uncompared(edit.side())
+                            .get(i - compared)
+                            .name(),
+                    row.get(i));
+        }
+        return values;
+    }
+
+    private @Nullable Row compared(@Nullable Row row) {
+        return row == null ? null : row.first(edit.columns().size());
+    }
+
+    /** Excluded columns that an insert cannot do without, each with the other side's column to fill it from. */
+    private static Map<Column, Column> carriedColumns(TableMatch match, Side side) {
+        Map<Column, Column> carried = new LinkedHashMap<>();
+        for (Column column : match.uncompared(side)) {
+            match.table(side.other())
+                    .column(column.name())
+                    .filter(peer -> column.needsValue()
+                            && peer.type().kind() == column.type().kind())
+                    .ifPresent(peer -> carried.put(column, peer));
+        }
+        return carried;
+    }
+
+    private static Map<Column, @Nullable String> extras(Edit edit, Map<Column, Column> carried, List<Row> witnesses) {
+        Map<Column, @Nullable String> extras = new LinkedHashMap<>();
+        if (!witnesses.isEmpty()) {
+            carried.keySet()
+                    .forEach(column -> extras.put(
+                            column, witnesses.getFirst().get(edit.columns().size() + extras.size())));
+        }
+        return extras;
+    }
+}
