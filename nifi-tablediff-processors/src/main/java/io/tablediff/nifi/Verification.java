@@ -4,13 +4,14 @@ import io.tablediff.connection.Databases;
 import io.tablediff.connection.Sessions;
 import io.tablediff.incremental.ChangeBaseline;
 import io.tablediff.model.Side;
+import io.tablediff.plan.Selection;
 import io.tablediff.plan.TableFinder;
 import io.tablediff.plan.TablePair;
-import io.tablediff.plan.TableSpec;
 import io.tablediff.report.PlanPreview;
 import io.tablediff.run.Failures;
 import io.tablediff.settings.ChangeDetection;
 import io.tablediff.settings.Comparison;
+import io.tablediff.settings.ComparisonSpec;
 import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Cancellation;
 import io.tablediff.sql.Session;
@@ -79,15 +80,22 @@ final class Verification {
         try {
             Comparison comparison = settings.get();
             Databases databases = Databases.identify(sessions);
-            List<TablePair> tables = new TableFinder(sessions, databases).select(comparison.tables());
-            TableSpec.check(comparison, tables, table -> TableFinder.describe(sessions, table));
-            add("Select tables", true, tables.size() + " selected");
+            ComparisonSpec spec = ComparisonSpec.parse(comparison);
+            TableFinder finder = new TableFinder(sessions, databases);
+            Selection selection = finder.selectAndCheck(spec);
+            List<TablePair> tables = selection.tables();
+            add(
+                    "Select tables",
+                    true,
+                    tables.size() + " selected"
+                            + selection.leftOut().stream()
+                                    .map(what -> ". Left out: " + what)
+                                    .collect(Collectors.joining()));
             Optional<ChangeBaseline> survey = survey(comparison.changes(), databases);
             for (TablePair table : tables) {
                 step(
                         "Table " + table.label(),
-                        () -> new PlanPreview(new TableFinder(sessions, databases).plan(comparison, table))
-                                .verify(sessions, survey, policy));
+                        () -> new PlanPreview(finder.plan(spec, table)).verify(sessions, survey, policy));
             }
         } catch (RuntimeException e) {
             add("Select tables", false, Failures.describe(e));

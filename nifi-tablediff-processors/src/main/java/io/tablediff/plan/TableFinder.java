@@ -4,28 +4,34 @@ import io.tablediff.connection.Databases;
 import io.tablediff.connection.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.DiffException;
-import io.tablediff.settings.Comparison;
+import io.tablediff.settings.ComparisonSpec;
 import io.tablediff.sql.Database;
 import io.tablediff.sql.Table;
-import java.util.List;
 import java.util.Optional;
 
 /** Finds the tables of a comparison in the two databases. */
 public record TableFinder(Sessions sessions, Databases databases) {
-    public List<TablePair> select(String tables) {
+    public Selection select(ComparisonSpec spec) {
         return new TableSelector(
                         sessions.onBoth(session -> session.dialect().catalog().tables(session)),
                         databases.both().map(Database::defaultSchema))
-                .select(tables);
+                .select(spec.tables());
     }
 
-    public TablePlan plan(Comparison comparison, TablePair table) {
+    /** Also refuses a setting that applies to none of the tables. */
+    public Selection selectAndCheck(ComparisonSpec spec) {
+        Selection selection = select(spec);
+        TableSpec.check(spec, selection.tables(), table -> describe(sessions, table));
+        return selection;
+    }
+
+    public TablePlan plan(ComparisonSpec spec, TablePair table) {
         if (databases.areOne() && table.names().same()) {
             throw new DiffException("The source and the target are the same table, "
                     + table.names().source() + " in "
                     + databases.both().source().url());
         }
-        return TablePlan.choose(sessions, new TableSpec(comparison, table));
+        return TablePlan.choose(sessions, new TableSpec(spec, table));
     }
 
     /** Empty if the table cannot be described, which fails it alone when its turn comes. */

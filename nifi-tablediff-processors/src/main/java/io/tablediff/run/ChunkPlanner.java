@@ -11,6 +11,7 @@ import io.tablediff.plan.RangeSplitter;
 import io.tablediff.plan.SchemaDifference;
 import io.tablediff.plan.TableFinder;
 import io.tablediff.plan.TablePlan;
+import io.tablediff.settings.ComparisonSpec;
 import io.tablediff.sql.Cancellation;
 import io.tablediff.sql.KeyRange;
 import java.time.Duration;
@@ -156,7 +157,7 @@ public final class ChunkPlanner {
         String label = at.progress().pair().label();
         Databases databases = cache.databases(sessions, at.run().id, at.run().databases);
         TablePlan plan = new TableFinder(sessions, databases)
-                .plan(at.comparison(), at.progress().pair());
+                .plan(ComparisonSpec.parse(at.comparison()), at.progress().pair());
         List<SchemaDifference> differences = SchemaDifference.of(label, plan.match());
         if (!differences.isEmpty()) {
             listener.schemaDifferences(at.run().id, at.table(), differences);

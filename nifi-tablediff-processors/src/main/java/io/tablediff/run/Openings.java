@@ -9,6 +9,7 @@ import io.tablediff.plan.RangeSplitter;
 import io.tablediff.plan.TablePlan;
 import io.tablediff.plan.TableSpec;
 import io.tablediff.settings.Comparison;
+import io.tablediff.settings.ComparisonSpec;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ final class Openings {
             RunState.PlanCursor cursor,
             boolean room) {
         TableSpec settings() {
-            return new TableSpec(comparison, progress.pair());
+            return new TableSpec(ComparisonSpec.parse(comparison), progress.pair());
         }
     }
 

@@ -9,8 +9,8 @@ import io.tablediff.model.DiffException;
 import io.tablediff.plan.TableFinder;
 import io.tablediff.plan.TableMatch;
 import io.tablediff.plan.TablePair;
-import io.tablediff.plan.TableSpec;
 import io.tablediff.settings.Comparison;
+import io.tablediff.settings.ComparisonSpec;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -99,8 +99,9 @@ public final class RunStarter {
             throw new DiffException(
                     "The settings are longer than " + LONGEST_SETTINGS_BYTES + " bytes; use patterns in Tables");
         }
-        List<TablePair> tables = new TableFinder(sessions, databases).select(comparison.tables());
-        TableSpec.check(comparison, tables, table -> TableFinder.describe(sessions, table));
+        List<TablePair> tables = new TableFinder(sessions, databases)
+                .selectAndCheck(ComparisonSpec.parse(comparison))
+                .tables();
         run.tables = tables.size();
         run.notes = change
                 .map(what -> "The checkpoint of run " + met.orElseThrow().run().id + " was discarded because " + what

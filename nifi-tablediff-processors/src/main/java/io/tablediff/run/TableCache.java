@@ -9,6 +9,7 @@ import io.tablediff.plan.Chunk;
 import io.tablediff.plan.Layout;
 import io.tablediff.plan.TablePlan;
 import io.tablediff.plan.TableSpec;
+import io.tablediff.settings.ComparisonSpec;
 import java.time.Duration;
 import java.util.List;
 
@@ -33,7 +34,7 @@ public final class TableCache {
                 sessions,
                 chunk.id().run(),
                 chunk.databases(),
-                new TableSpec(chunk.comparison(), chunk.table()),
+                new TableSpec(ComparisonSpec.parse(chunk.comparison()), chunk.table()),
                 chunk.layout());
     }
 
