@@ -23,6 +23,7 @@
         <module>tools/server</module>
         <module>tools/launcher</module>
         <module>tools/bench</module>
+        <module>tools/system-tests</module>
     </modules>
 
     <properties>

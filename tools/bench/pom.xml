@@ -9,11 +9,7 @@
         <relativePath>../../pom.xml</relativePath>
     </parent>
     <artifactId>nifi-tablediff-bench</artifactId>
-    <description>The benchmark, and the tests of clusters and of large tables</description>
-
-    <properties>
-        <excludedGroups>slow</excludedGroups>
-    </properties>
+    <description>The benchmark</description>
 
     <dependencies>
         <dependency>
@@ -45,23 +41,6 @@
                             <outputFile>${project.build.directory}/classpath</outputFile>
                             <regenerateFile>true</regenerateFile>
                         </configuration>
-                    </execution>
-                </executions>
-            </plugin>
-            <plugin>
-                <artifactId>maven-failsafe-plugin</artifactId>
-                <configuration>
-                    <argLine>--enable-native-access=ALL-UNNAMED</argLine>
-                    <systemPropertyVariables>
-                        <tablediff.checkout>${project.basedir}/../..</tablediff.checkout>
-                    </systemPropertyVariables>
-                </configuration>
-                <executions>
-                    <execution>
-                        <goals>
-                            <goal>integration-test</goal>
-                            <goal>verify</goal>
-                        </goals>
                     </execution>
                 </executions>
             </plugin>

@@ -9,11 +9,7 @@
         <relativePath>../../pom.xml</relativePath>
     </parent>
     <artifactId>nifi-tablediff-launcher</artifactId>
-    <description>Runs the templates in a real NiFi: the launcher's commands and the system tests</description>
-
-    <properties>
-        <excludedGroups>slow</excludedGroups>
-    </properties>
+    <description>The command line, which runs the templates in a private NiFi</description>
 
     <dependencies>
         <dependency>
@@ -29,23 +25,6 @@
             <groupId>org.hsqldb</groupId>
             <artifactId>hsqldb</artifactId>
             <scope>runtime</scope>
-        </dependency>
-        <dependency>
-            <groupId>io.tablediff</groupId>
-            <artifactId>nifi-tablediff-testkit</artifactId>
-            <version>${project.version}</version>
-            <scope>test</scope>
-        </dependency>
-        <dependency>
-            <groupId>org.xerial</groupId>
-            <artifactId>sqlite-jdbc</artifactId>
-            <scope>test</scope>
-        </dependency>
-        <dependency>
-            <groupId>org.seleniumhq.selenium</groupId>
-            <artifactId>selenium-chrome-driver</artifactId>
-            <version>4.53.0</version>
-            <scope>test</scope>
         </dependency>
         <!-- These two only order the build: NiFi loads their files, and nothing of them is on this class path. -->
         <dependency>
@@ -77,7 +56,7 @@
     </dependencies>
 
     <build>
-        <finalName>sandbox</finalName>
+        <finalName>launcher</finalName>
         <plugins>
             <plugin>
                 <artifactId>maven-dependency-plugin</artifactId>
@@ -93,23 +72,6 @@
                             <outputFile>${project.build.directory}/classpath</outputFile>
                             <regenerateFile>true</regenerateFile>
                         </configuration>
-                    </execution>
-                </executions>
-            </plugin>
-            <plugin>
-                <artifactId>maven-failsafe-plugin</artifactId>
-                <configuration>
-                    <argLine>--enable-native-access=ALL-UNNAMED</argLine>
-                    <systemPropertyVariables>
-                        <tablediff.checkout>${project.basedir}/../..</tablediff.checkout>
-                    </systemPropertyVariables>
-                </configuration>
-                <executions>
-                    <execution>
-                        <goals>
-                            <goal>integration-test</goal>
-                            <goal>verify</goal>
-                        </goals>
                     </execution>
                 </executions>
             </plugin>

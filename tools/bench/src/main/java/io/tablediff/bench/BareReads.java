@@ -1,5 +1,6 @@
 package io.tablediff.bench;
 
+import io.tablediff.testkit.tables.TestTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

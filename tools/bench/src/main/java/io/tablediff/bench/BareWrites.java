@@ -1,5 +1,10 @@
 package io.tablediff.bench;
 
+import io.tablediff.testkit.tables.Drift;
+import io.tablediff.testkit.tables.Shape;
+import io.tablediff.testkit.tables.Site;
+import io.tablediff.testkit.tables.Sql;
+import io.tablediff.testkit.tables.TestTable;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;

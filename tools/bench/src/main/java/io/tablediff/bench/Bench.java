@@ -1,8 +1,14 @@
 package io.tablediff.bench;
 
-import io.tablediff.sandbox.SandboxException;
-import io.tablediff.sandbox.nifi.NiFiOptions;
-import io.tablediff.sandbox.run.Secrets;
+import io.tablediff.launcher.LauncherException;
+import io.tablediff.launcher.nifi.NiFiOptions;
+import io.tablediff.launcher.run.Secrets;
+import io.tablediff.testkit.tables.Pairing;
+import io.tablediff.testkit.tables.Servers;
+import io.tablediff.testkit.tables.Shape;
+import io.tablediff.testkit.tables.Sides;
+import io.tablediff.testkit.tables.SmallTables;
+import io.tablediff.testkit.tables.TestTable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -103,7 +109,9 @@ public final class Bench implements Callable<Integer> {
                 .setOptionsCaseInsensitive(true)
                 .setExecutionExceptionHandler((error, command, parsed) -> {
                     System.err.println(Secrets.NONE.hide(
-                            error instanceof SandboxException ? String.valueOf(error.getMessage()) : error.toString()));
+                            error instanceof LauncherException
+                                    ? String.valueOf(error.getMessage())
+                                    : error.toString()));
                     return 2;
                 })
                 .execute(arguments));
@@ -114,7 +122,7 @@ public final class Bench implements Callable<Integer> {
         fillDefaults();
         List<Long> sizes = rows.stream().map(Bench::parseRows).toList();
         if (repeats < 1 || tables < 1 || limitSeconds < 1) {
-            throw new SandboxException("--repeats, --tables and --limit must be at least 1");
+            throw new LauncherException("--repeats, --tables and --limit must be at least 1");
         }
         NiFiOptions nifi = NiFiOptions.fromEnvironment(NiFiOptions.Access.CLIENT_CERTIFICATE);
         System.out.printf(
@@ -197,7 +205,7 @@ public final class Bench implements Callable<Integer> {
         String digits =
                 typed.strip().toLowerCase(Locale.ROOT).replaceFirst("k$", "000").replaceFirst("m$", "000000");
         if (!digits.matches("[1-9][0-9]{3,8}")) {
-            throw new SandboxException("--rows takes numbers from 1k to 999m, not '" + typed + "'");
+            throw new LauncherException("--rows takes numbers from 1k to 999m, not '" + typed + "'");
         }
         return Long.parseLong(digits);
     }

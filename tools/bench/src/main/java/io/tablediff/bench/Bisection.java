@@ -1,5 +1,8 @@
 package io.tablediff.bench;
 
+import io.tablediff.testkit.tables.Findings;
+import io.tablediff.testkit.tables.Site;
+import io.tablediff.testkit.tables.TestTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,5 +1,9 @@
 package io.tablediff.bench;
 
+import io.tablediff.testkit.tables.Drift;
+import io.tablediff.testkit.tables.Site;
+import io.tablediff.testkit.tables.Sql;
+import io.tablediff.testkit.tables.TestTable;
 import java.sql.SQLException;
 import java.util.List;
 

@@ -2,8 +2,10 @@ package io.tablediff.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tablediff.sandbox.Wait;
+import io.tablediff.launcher.Wait;
 import io.tablediff.testkit.Engine;
+import io.tablediff.testkit.tables.Sides;
+import io.tablediff.testkit.tables.Site;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.tablediff.bench;
 
-import io.tablediff.sandbox.Wait;
+import io.tablediff.launcher.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,8 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.tablediff.sandbox.Folders;
+import io.tablediff.launcher.Folders;
 import io.tablediff.testkit.Engine;
+import io.tablediff.testkit.tables.Findings;
+import io.tablediff.testkit.tables.Shape;
+import io.tablediff.testkit.tables.Site;
+import io.tablediff.testkit.tables.Sql;
+import io.tablediff.testkit.tables.TestTable;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;

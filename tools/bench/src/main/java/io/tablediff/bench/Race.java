@@ -1,6 +1,8 @@
 package io.tablediff.bench;
 
-import io.tablediff.sandbox.run.Secrets;
+import io.tablediff.launcher.run.Secrets;
+import io.tablediff.testkit.tables.Findings;
+import io.tablediff.testkit.tables.Sides;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -96,7 +98,7 @@ final class Race {
         }
         Counters counted = Counters.read(sides).since(earlier);
         List<Sample> samples = new ArrayList<>(List.of(after.apply(sample)));
-        samples.removeIf(judged -> entrant.inNiFi() && judged.verdict().equals(Sample.EXACT));
+        samples.removeIf(judged -> entrant.inNiFi() && judged.verdict().equals(Findings.EXACT));
         return new Standing(entrant.name(), samples, counted, heap);
     }
 

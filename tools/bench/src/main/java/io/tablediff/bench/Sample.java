@@ -10,7 +10,6 @@ import java.util.OptionalLong;
  * @param verdict how its answer compares with what was planted; empty for a tool that gives none
  */
 record Sample(long millis, OptionalLong filesMillis, String verdict) {
-    static final String EXACT = "exact";
     static final String STOPPED = "stopped at the time limit";
     static final String FAILED = "FAILED: ";
 

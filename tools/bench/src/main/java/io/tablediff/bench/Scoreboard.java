@@ -1,5 +1,8 @@
 package io.tablediff.bench;
 
+import io.tablediff.testkit.tables.Findings;
+import io.tablediff.testkit.tables.Pairing;
+import io.tablediff.testkit.tables.Shape;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
@@ -37,7 +40,7 @@ final class Scoreboard {
         Standing first = standings.getFirst();
         boolean exact = standings.stream()
                 .filter(standing -> standing.tool().startsWith(Trials.PRODUCT))
-                .allMatch(standing -> standing.verdict().equals(Sample.EXACT));
+                .allMatch(standing -> standing.verdict().equals(Findings.EXACT));
         allExact &= exact;
         String judged = exact ? String.join("; ", targets) : "MISSED: no right answer";
         for (Standing standing : standings) {

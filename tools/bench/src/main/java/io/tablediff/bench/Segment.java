@@ -1,5 +1,7 @@
 package io.tablediff.bench;
 
+import io.tablediff.testkit.tables.Sql;
+import io.tablediff.testkit.tables.TestTable;
 import java.util.List;
 import java.util.stream.LongStream;
 

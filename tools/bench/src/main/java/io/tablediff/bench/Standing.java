@@ -1,5 +1,6 @@
 package io.tablediff.bench;
 
+import io.tablediff.testkit.tables.Findings;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
@@ -18,9 +19,9 @@ record Standing(String tool, List<Sample> samples, Counters counters, OptionalLo
     String verdict() {
         return samples.stream()
                 .map(Sample::verdict)
-                .filter(verdict -> !verdict.equals(Sample.EXACT))
+                .filter(verdict -> !verdict.equals(Findings.EXACT))
                 .findFirst()
-                .orElse(Sample.EXACT);
+                .orElse(Findings.EXACT);
     }
 
     boolean hasFailed() {

@@ -2,9 +2,16 @@ package io.tablediff.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tablediff.sandbox.run.RunRequest;
+import io.tablediff.launcher.run.RunRequest;
 import io.tablediff.testkit.DelayProxy;
 import io.tablediff.testkit.Engine;
+import io.tablediff.testkit.tables.Drift;
+import io.tablediff.testkit.tables.Findings;
+import io.tablediff.testkit.tables.Shape;
+import io.tablediff.testkit.tables.Sides;
+import io.tablediff.testkit.tables.Site;
+import io.tablediff.testkit.tables.SmallTables;
+import io.tablediff.testkit.tables.TestTable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -192,7 +199,7 @@ final class Trials {
                 Sample sample = product.run(request, table.planted());
                 String coverage =
                         product.results().summary().at("/tables/0/coverage").asText();
-                return coverage.equals("incremental") || !sample.verdict().equals(Sample.EXACT)
+                return coverage.equals("incremental") || !sample.verdict().equals(Findings.EXACT)
                         ? sample
                         : sample.with("WRONG: coverage " + coverage);
             });
@@ -222,10 +229,10 @@ final class Trials {
 
     private static Sample mended(TestTable table, Sample sample) {
         if (table.isAsPlanted()
-                || !(sample.verdict().isEmpty() || sample.verdict().equals(Sample.EXACT))) {
+                || !(sample.verdict().isEmpty() || sample.verdict().equals(Findings.EXACT))) {
             return sample;
         }
-        return sample.with(table.sidesAreEqual() ? Sample.EXACT : "WRONG: the tables still differ");
+        return sample.with(table.sidesAreEqual() ? Findings.EXACT : "WRONG: the tables still differ");
     }
 
     private Result scaling(TestTable table) throws IOException, SQLException {

@@ -1,5 +1,6 @@
 package io.tablediff.bench;
 
+import io.tablediff.testkit.tables.Site;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.BlockingQueue;

@@ -1,0 +1,137 @@
+package io.tablediff.launcher.run;
+
+import io.tablediff.launcher.LauncherException;
+import io.tablediff.launcher.Wait;
+import io.tablediff.launcher.nifi.Bulletin;
+import io.tablediff.launcher.nifi.Flow;
+import io.tablediff.launcher.nifi.FlowStatus;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Follows one run from its trigger to its last file, and passes on what the flow has to say. */
+final class RunWatch {
+    private static final String REPORTER = "ReportDiffRuns";
+    private static final String WRITER = "Save results";
+    private static final Duration LOOK_INTERVAL = Duration.ofSeconds(1);
+    private static final int MOST_PROBLEMS = 20;
+    private static final int MOST_CRASHES = 10;
+    private static final Duration START_LIMIT = Duration.ofMinutes(10);
+    private static final int MOST_IDLE_LOOKS = 60;
+
+    private final Flow flow;
+    private final Secrets secrets;
+    private final RunListener listener;
+    private final Set<String> told = new HashSet<>();
+    private long lastBulletin = -1;
+    private int crashes;
+
+    RunWatch(Flow flow, RunRequest request, RunListener listener) throws IOException {
+        this.flow = flow;
+        this.secrets = request.secrets();
+        this.listener = listener;
+        flow.bulletinsAfter(lastBulletin).forEach(earlier -> lastBulletin = earlier.id());
+    }
+
+    /** Starts a stopped flow, triggers it, and gives the id of the run that it started or resumed. */
+    String start() throws IOException {
+        Checkpoint before = Checkpoint.of(flow);
+        boolean interrupted = before.hasLiveRun();
+        if (interrupted) {
+            // Nothing works on that run, but only a fresh service instance knows so at once.
+            flow.services().disable(service -> service.name().equals(Run.SERVICE));
+            flow.enable();
+            before = Checkpoint.of(flow);
+        }
+        // Workers could finish an interrupted run, and the trigger would then start another. The reporter could take a
+        // short run out of the checkpoint before its id is read.
+        Predicate<String> late = name -> !name.equals(Run.GENERATOR) && (interrupted || name.equals(REPORTER));
+        if (!interrupted) {
+            flow.start(name -> !name.equals(Run.GENERATOR) && !late.test(name));
+        }
+        flow.runOnce(Run.GENERATOR);
+        Optional<String> runId = awaitRunSince(before);
+        if (runId.isEmpty()) {
+            tellProblems(flow.status());
+            throw new LauncherException(Run.GENERATOR + " started no run");
+        }
+        flow.start(late);
+        return runId.get();
+    }
+
+    private Optional<String> awaitRunSince(Checkpoint before) throws IOException {
+        // A database that takes the connection and then says nothing is beyond the reach of Query Timeout.
+        Wait.until(
+                "both databases have answered",
+                START_LIMIT,
+                () -> Checkpoint.of(flow).runTakenUpSince(before).isPresent() || !flow.isRunningOnce(Run.GENERATOR));
+        return Checkpoint.of(flow).runTakenUpSince(before);
+    }
+
+    /** The folder is watched closely, since that is free; NiFi is asked only now and then. */
+    void awaitFiles(String runId, Path folder) throws IOException {
+        int idleLooks = 0;
+        while (!Wait.atMost(LOOK_INTERVAL, () -> Files.exists(folder.resolve(ResultFolder.SUMMARY)))) {
+            look(runId);
+            // A live run ends by itself, at the latest through Stall Timeout. Its report has no such deadline.
+            if (!flow.status().isWorking() && !Checkpoint.of(flow).hasLiveRun() && ++idleLooks > MOST_IDLE_LOOKS) {
+                throw new LauncherException("Run " + runId + " has ended, but the flow wrote no summary");
+            }
+        }
+        while (!Wait.atMost(LOOK_INTERVAL, this::isAllWritten)) {
+            look(runId);
+        }
+        tellProblems(flow.status());
+    }
+
+    private boolean isAllWritten() throws IOException {
+        return flow.status().queues().stream()
+                .noneMatch(queue -> queue.destination().equals(WRITER) && queue.size() > 0);
+    }
+
+    private void look(String runId) throws IOException {
+        tellBulletins();
+        if (listener.wantsProgress()) {
+            flow.status().peek("progress", 1).stream()
+                    .filter(attributes -> runId.equals(attributes.get("tablediff.run")))
+                    .forEach(listener::progress);
+        }
+    }
+
+    private void tellProblems(FlowStatus status) throws IOException {
+        tellBulletins();
+        for (Map<String, String> attributes : status.peek("failure", MOST_PROBLEMS)) {
+            tell(attributes.getOrDefault("tablediff.error", ""));
+        }
+    }
+
+    private void tellBulletins() throws IOException {
+        for (Bulletin bulletin : flow.bulletinsAfter(lastBulletin)) {
+            lastBulletin = bulletin.id();
+            tell(bulletin.message());
+            if (bulletin.source().equals(WRITER) && bulletin.level().equals("ERROR")) {
+                throw new LauncherException("The results could not be saved: " + bulletin.message());
+            }
+            // NiFi's words for an exception that escaped a processor, which it then tries again for ever.
+            if (bulletin.message().matches("(?s)(Processing (halted|failed)|Failed to properly initialize).*")
+                    && ++crashes >= MOST_CRASHES) {
+                throw new LauncherException(bulletin.source() + " keeps failing: " + bulletin.message());
+            }
+        }
+    }
+
+    private void tell(String message) {
+        if (!message.isEmpty()
+                && told.size() < MOST_PROBLEMS
+                && told.stream().noneMatch(earlier -> earlier.contains(message))) {
+            told.add(message);
+            listener.problem(secrets.hide(message));
+        }
+    }
+}

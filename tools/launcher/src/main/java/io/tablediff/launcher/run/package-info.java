@@ -1,0 +1,5 @@
+/** One run of a template, from two JDBC URLs to the result files. */
+@NullMarked
+package io.tablediff.launcher.run;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** A real NiFi that runs the shipped templates. It holds no comparison logic. */
-@NullMarked
-package io.tablediff.sandbox;
-
-import org.jspecify.annotations.NullMarked;

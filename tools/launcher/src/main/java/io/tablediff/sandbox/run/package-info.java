@@ -1,5 +1,0 @@
-/** One run of a template, from two JDBC URLs to the result files. */
-@NullMarked
-package io.tablediff.sandbox.run;
-
-import org.jspecify.annotations.NullMarked;
