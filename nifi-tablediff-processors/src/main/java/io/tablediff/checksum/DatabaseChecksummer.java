@@ -60,7 +60,7 @@ final class DatabaseChecksummer implements Checksummer {
         this.sameEngine = digests.map(Digests::family).same();
         this.fields = Both.of(side -> match.pairs().stream()
                 .map(pair -> field(pair, side))
-                // MySQL reuses one buffer to print values, until it passes on a text in its place.
+                // Numbers and dates go before text, since MySQL joins a row faster in that order.
                 .sorted(Comparator.comparing(Digests.Field::shape))
                 .toList());
         Stream<ColumnPair> key = match.keyed()
@@ -130,7 +130,12 @@ final class DatabaseChecksummer implements Checksummer {
         String text = column.type()
                 .printer()
                 .print(column.quoted(), new ColumnType.Peer(types.on(side.other()), sameEngine, pair.rounding(side)));
-        return new Digests.Field(column, text, shape(types), pair.nullable(), storedAs(types));
+        return new Digests.Field(
+                column,
+                text,
+                shape(types),
+                storedAs(types),
+                types.map(ColumnType::encoding).same());
     }
 
     private static @Nullable ValueKind storedAs(Both<ColumnType> types) {

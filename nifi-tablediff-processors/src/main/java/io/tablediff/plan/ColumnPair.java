@@ -65,8 +65,8 @@ public final class ColumnPair {
         return columns.map(Column::type);
     }
 
-    public boolean nullable() {
-        return columns.any(Column::nullable);
+    public boolean mayHoldNull() {
+        return columns.any(Column::mayHoldNull);
     }
 
     /** Null unless this side's timestamps are the finer. */

@@ -147,10 +147,10 @@ final class LayoutChooser {
                 break;
             }
             ColumnPair pair = match.pairs().get(position.get());
-            if (pair.sortsAlike() && (i == 0 || !pair.nullable())) {
+            if (pair.sortsAlike() && (i == 0 || !pair.mayHoldNull())) {
                 positions.add(position.get());
             }
-            if (!pair.sortsAlike() || pair.nullable()) {
+            if (!pair.sortsAlike() || pair.mayHoldNull()) {
                 break;
             }
         }

@@ -138,7 +138,7 @@ public final class RangeSplitter {
     private List<Row> sample(Sessions sessions, KeyRange range, long stride, int count) {
         Session session = sessions.on(side);
         Optional<String> random = session.dialect().random();
-        Sql notNull = scan.rangeColumns().getFirst().nullable()
+        Sql notNull = scan.rangeColumns().getFirst().mayHoldNull()
                 ? Sql.of(scan.rangeColumns().getFirst().quoted(), " IS NOT NULL")
                 : Sql.EMPTY;
         Sql drawn = stride == 1

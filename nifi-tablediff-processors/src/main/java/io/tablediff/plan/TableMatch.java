@@ -169,7 +169,7 @@ public final class TableMatch {
                 .filter(positions -> !positions.isEmpty()
                         && positions.stream()
                                 .noneMatch(
-                                        position -> columns(side).get(position).nullable()))
+                                        position -> columns(side).get(position).mayHoldNull()))
                 .toList();
     }
 
@@ -215,7 +215,7 @@ public final class TableMatch {
     /** Changes with anything about the tables that could change the answer. */
     public static String fingerprint(Both<Table> tables) {
         return Json.fingerprint(tables.map(table -> table.columns().stream()
-                .map(column -> column.name() + " " + column.type().declared() + " " + column.nullable() + " "
+                .map(column -> column.name() + " " + column.type().declared() + " " + column.mayHoldNull() + " "
                         + column.type().order())
                 .toList()));
     }

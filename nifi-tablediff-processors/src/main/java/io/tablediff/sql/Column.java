@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One column of one table.
  *
  * @param quoted the name as it stands in SQL
+ * @param nullable as declared; {@link #mayHoldNull} tells what the rows can hold
  */
 public record Column(String name, String quoted, ColumnType type, boolean nullable, Set<Trait> traits) {
     public enum Trait {
@@ -20,11 +21,17 @@ public record Column(String name, String quoted, ColumnType type, boolean nullab
         /** Takes its default from a sequence or counter. */
         IDENTITY,
         /** Changes by itself on an update that does not assign it. */
-        AUTO_UPDATING
+        AUTO_UPDATING,
+        /** Declared NOT NULL, but the database has not checked every row. */
+        UNPROVEN_NOT_NULL
     }
 
     public boolean is(Trait trait) {
         return traits.contains(trait);
+    }
+
+    public boolean mayHoldNull() {
+        return nullable || is(Trait.UNPROVEN_NOT_NULL);
     }
 
     /** Whether an insert fails without a value for it. */

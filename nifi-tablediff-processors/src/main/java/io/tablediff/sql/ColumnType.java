@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param exactMatch a condition for exactly one value, where {@code =} is looser or missing
  * @param size the expression for a value's bytes, for types that can be large
  * @param printer the text that checksums hash
+ * @param encoding that of the printed text inside the database
  */
 public record ColumnType(
         String declared,
@@ -43,8 +44,10 @@ public record ColumnType(
         boolean searchable,
         @Nullable BiFunction<String, String, Sql> exactMatch,
         @Nullable UnaryOperator<String> size,
-        Printer printer) {
+        Printer printer,
+        String encoding) {
     public static final long UNBOUNDED = Long.MAX_VALUE;
+    public static final String UTF8 = "UTF8";
 
     @FunctionalInterface
     public interface Reader {
@@ -137,6 +140,7 @@ public record ColumnType(
         private @Nullable BiFunction<String, String, Sql> exactMatch;
         private @Nullable UnaryOperator<String> size;
         private Printer printer = (column, peer) -> column;
+        private String encoding = UTF8;
 
         private Builder(String declared, ValueKind kind) {
             this.declared = declared;
@@ -223,6 +227,11 @@ public record ColumnType(
             return this;
         }
 
+        public Builder encoding(String encoding) {
+            this.encoding = encoding;
+            return this;
+        }
+
         public ColumnType build() {
             return new ColumnType(
                     declared,
@@ -237,7 +246,8 @@ public record ColumnType(
                     searchable,
                     exactMatch,
                     size,
-                    printer);
+                    printer,
+                    encoding);
         }
     }
 }

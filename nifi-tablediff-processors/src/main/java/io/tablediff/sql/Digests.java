@@ -24,24 +24,24 @@ public interface Digests {
     }
 
     /**
-     * One column of the hashed rows.
+     * One column of the hashed rows. Any value may be NULL, whatever the column declares.
      *
      * @param text the type's printed form
-     * @param nullable on either side
      * @param storedAs the kind that both sides store alike, if any. A number counts only if it is whole and within 64 bits
+     * @param sameEncoding whether equal text has equal bytes in the two databases
      */
     record Field(
             Column column,
             String text,
             Shape shape,
-            boolean nullable,
-            @Nullable ValueKind storedAs) {
+            @Nullable ValueKind storedAs,
+            boolean sameEncoding) {
         /** Longer text is replaced by its SHA-256 in the shared encoding. */
         public static final int LONGEST_INLINE = 1_024;
 
-        /** What the field adds to a row. A NULL drops out of the joined row, so a marker follows where one can occur. */
-        public List<String> tokens(List<String> value, String marker) {
-            return nullable ? Stream.concat(value.stream(), Stream.of(marker)).toList() : value;
+        /** What the field adds to a row. A NULL drops out of the joined row, so a marker ends each field. */
+        public static List<String> marked(List<String> value, String marker) {
+            return Stream.concat(value.stream(), Stream.of(marker)).toList();
         }
     }
 
@@ -59,7 +59,7 @@ public interface Digests {
     /**
      * The encoding that all engines share: the hex SHA-256 of the rows in order, joined by semicolons. A row is its
      * fields joined by commas. Free text follows its byte length, NULL is left out, and an empty field follows each
-     * column that can be NULL. A family may use a shorter encoding among its own engines.
+     * column. A family may use a shorter encoding among its own engines.
      */
     Sql shared(Request request, Side side);
 

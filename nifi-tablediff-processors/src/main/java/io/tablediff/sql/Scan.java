@@ -77,7 +77,7 @@ public record Scan(Table table, @Nullable String index, List<Column> rangeColumn
         }
         if (!upTo.isEmpty()) {
             Sql below = table.dialect().compareRows(rest, "<=", upTo.subList(shared, upTo.size()));
-            boolean withNulls = after.isEmpty() && rangeColumns.getFirst().nullable();
+            boolean withNulls = after.isEmpty() && rangeColumns.getFirst().mayHoldNull();
             conditions.add(withNulls ? Sql.of("(", below, " OR ", columns.getFirst(), " IS NULL)") : below);
         }
         return Sql.and(conditions);

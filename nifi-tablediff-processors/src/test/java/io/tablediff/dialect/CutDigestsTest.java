@@ -103,8 +103,8 @@ class CutDigestsTest {
                 table.columns().getLast(),
                 text,
                 large ? Digests.Shape.DIGEST : free ? Digests.Shape.SHORT : Digests.Shape.FIXED,
-                false,
-                null);
+                null,
+                true);
         Digests.Request request = new Digests.Request(
                 new Scan(table, null, List.of(), Sql.EMPTY), List.of(field), List.of(), List.of(KeyRange.ALL), true);
         return session.query(

@@ -7,6 +7,7 @@ import io.tablediff.connection.Sessions;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.nifi.TestFlow;
+import io.tablediff.sql.Column;
 import io.tablediff.sql.ColumnType;
 import io.tablediff.sql.Digests;
 import io.tablediff.sql.KeyRange;
@@ -17,6 +18,7 @@ import io.tablediff.sql.Table;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,13 +78,14 @@ class JoinedRowsTest {
             List<Digests.Field> fields = table.columns().stream()
                     .skip(1)
                     .map(column -> new Digests.Field(
-                            column,
+                            // No digest may trust this declaration.
+                            new Column(column.name(), column.quoted(), column.type(), false, Set.of()),
                             column.type()
                                     .printer()
                                     .print(column.quoted(), new ColumnType.Peer(column.type(), sameFamily, null)),
                             column.type().isInteger() ? Digests.Shape.FIXED : shape,
-                            true,
-                            null))
+                            null,
+                            true))
                     .toList();
             List<KeyRange> eachRow = KeyRange.ALL.split(IntStream.range(0, ROWS.size() - 1)
                     .mapToObj(id -> Row.of("" + id))

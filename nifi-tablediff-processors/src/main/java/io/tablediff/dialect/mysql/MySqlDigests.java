@@ -57,7 +57,7 @@ final class MySqlDigests implements Digests {
         tokens.add((sameFamily ? "X'FF'" : "_binary','") + " COLLATE `binary`");
         for (Field field : fields) {
             List<String> value = value(field, sameFamily, lost);
-            (sameFamily ? Lists.transform(value, token -> neverNull(field, token)) : field.tokens(value, "''"))
+            (sameFamily ? Lists.transform(value, token -> neverNull(field, token)) : Field.marked(value, "''"))
                     .forEach(tokens::add);
         }
         // MariaDB cuts each row to the length that it expects of it, which is too short for some numbers.
@@ -72,7 +72,7 @@ final class MySqlDigests implements Digests {
         // Beside text, MariaDB would take the bare byte for a character.
         boolean isText =
                 field.shape() != Shape.FIXED || !text.equals(field.column().quoted());
-        return field.column().nullable() ? "IFNULL(" + text + (isText ? ",CAST(X'FE' AS BINARY))" : ",X'FE')") : token;
+        return "IFNULL(" + text + (isText ? ",CAST(X'FE' AS BINARY))" : ",X'FE')");
     }
 
     private static List<String> value(Field field, boolean sameFamily, String lost) {

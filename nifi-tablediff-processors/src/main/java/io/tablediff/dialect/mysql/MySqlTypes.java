@@ -1,5 +1,6 @@
 package io.tablediff.dialect.mysql;
 
+import com.google.common.base.CharMatcher;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Numbers;
 import io.tablediff.model.Times;
@@ -29,6 +30,7 @@ record MySqlTypes(
     /** Noncharacters, which Unicode keeps for such marks. */
     private static final String INVALID = "\ufdd0\ufdef";
 
+    private static final Set<String> PADDED = Set.of("char", "enum", "set");
     private static final Set<String> CODE_POINT_COLLATIONS = Set.of("utf8mb4_0900_bin", "utf8mb4_nopad_bin");
 
     ColumnType map() {
@@ -161,7 +163,7 @@ record MySqlTypes(
         UnaryOperator<String> utf8 = this::asUtf8;
         ColumnType.Builder type = ColumnType.of(declared, kind)
                 .select(utf8)
-                .reader(ColumnType.Reader.text(this::requireValid))
+                .reader(ColumnType.Reader.text(text -> requireValid(unpadded(text))))
                 .printer((column, peer) -> utf8.apply(column))
                 .accepts(MySqlFits.charset(charset).and(value -> !(name.equals("char") && value.endsWith(" "))))
                 .exactMatch((column, value) -> sameBytes(utf8.apply(column), value));
@@ -184,6 +186,13 @@ record MySqlTypes(
                 ? converted
                 : "IF(" + lossy + ", CONCAT(_utf8mb4'" + INVALID + "', CONVERT(HEX(" + column + ") USING utf8mb4)), "
                         + converted + ")";
+    }
+
+    /** The server strips trailing spaces from these types, but Connector/J pads them if the URL has padCharsWithSpace. */
+    private String unpadded(String text) {
+        return text.endsWith(" ") && PADDED.contains(name) && !charset.equals("binary")
+                ? CharMatcher.is(' ').trimTrailingFrom(text)
+                : text;
     }
 
     private String requireValid(String text) {

@@ -31,9 +31,22 @@ final class PostgreSqlCatalog implements Catalog {
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
             WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'""";
 
-    /** Domains are followed down to their base type. The locale columns change by release, hence to_jsonb. */
+    /**
+     * Domains are followed down to their base type. The locale columns change by release, hence to_jsonb. NOT NULL is
+     * unproven where it is NOT VALID, where a table that inherits the column has dropped it, and in a foreign table.
+     * Object ids from 16384 on are not built in.
+     */
     private static final String COLUMNS = """
             a AS (SELECT * FROM pg_attribute WHERE attrelid = (SELECT oid FROM t) AND attnum > 0 AND NOT attisdropped),
+            family (id) AS (SELECT oid FROM t UNION SELECT inhrelid FROM family JOIN pg_inherits ON inhparent = id),
+            unproven AS (SELECT m.attname FROM family JOIN pg_class c ON c.oid = id JOIN pg_attribute m ON m.attrelid = id AND m.attnum > 0
+                WHERE c.relkind = 'f' OR NOT m.attnotnull
+                    OR m.attnum IN (SELECT conkey[1] FROM pg_constraint WHERE conrelid = id AND contype = 'n' AND NOT convalidated)),
+            added (attnum, typid) AS (
+                SELECT attnum, atttypid FROM a WHERE atttypid >= 16384
+                UNION
+                SELECT attnum, d.refobjid FROM added JOIN pg_type w ON w.oid = typid JOIN pg_depend d ON d.objid IN (w.oid, w.typrelid)
+                    AND d.classid IN ('pg_type'::regclass, 'pg_class'::regclass) AND d.refclassid = 'pg_type'::regclass AND d.refobjid >= 16384),
             base (attnum, typid, typmod, required) AS (
                 SELECT attnum, atttypid, atttypmod, attnotnull FROM a
                 UNION ALL
@@ -42,6 +55,10 @@ final class PostgreSqlCatalog implements Catalog {
             SELECT a.attname, format_type(a.atttypid, a.atttypmod) AS declared, y.typname, format_type(y.oid, -1) AS castname,
                 base.typmod, y.typlen, NOT base.required AS nullable, a.atthasdef, a.attgenerated <> '' AS generated,
                 a.attidentity <> '' OR coalesce(pg_get_expr(f.adbin, f.adrelid) LIKE 'nextval(%', false) AS identity,
+                a.attnotnull AND a.attname IN (SELECT attname FROM unproven) AS unproven,
+                ARRAY(SELECT w.typname::text FROM added JOIN pg_type w ON w.oid = added.typid
+                      WHERE added.attnum = a.attnum AND w.typtype = 'b' AND w.typoutput <> 'pg_catalog.array_out'::regproc) AS added,
+                nullif(y.typsend::text, '-') AS send,
                 coalesce(o.collisdeterministic, true) AS deterministic,
                 concat_ws(' ', current_setting('server_encoding'), CASE WHEN o.collprovider = 'd'
                     THEN (SELECT concat_ws(' ', coalesce(j->>'datlocprovider', 'c'), coalesce(j->>'datlocale', j->>'daticulocale', j->>'datcollate'), j->>'daticurules', j->>'datcollversion')
@@ -175,7 +192,9 @@ final class PostgreSqlCatalog implements Catalog {
                         "generated",
                         Column.Trait.GENERATED,
                         "identity",
-                        Column.Trait.IDENTITY)
+                        Column.Trait.IDENTITY,
+                        "unproven",
+                        Column.Trait.UNPROVEN_NOT_NULL)
                 .entrySet()) {
             if (row.getBoolean(flag.getKey())) {
                 traits.add(flag.getValue());
@@ -190,7 +209,8 @@ final class PostgreSqlCatalog implements Catalog {
                 row.getString("collation"),
                 row.getBoolean("deterministic"),
                 names(row, row.findColumn("labels")),
-                row.getBoolean("keyed"));
+                row.getBoolean("keyed"),
+                new AddedTypes(names(row, row.findColumn("added")), row.getString("send")));
         return new Column(
                 row.getString("attname"),
                 dialect.quote(row.getString("attname")),

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -54,7 +55,8 @@ final class PostgreSqlDigests implements Digests, Digests.Typed {
         List<String> hashes = new ArrayList<>();
         for (Field field : fields) {
             String hash = hash(field, hashes.size(), seed(seeds));
-            hashes.add(field.nullable() ? "coalesce(" + hash + ", " + seed(seeds) + ")" : hash);
+            // One NULL would make the row's hash NULL, and sum() would pass over that row.
+            hashes.add("coalesce(" + hash + ", " + seed(seeds) + ")");
         }
         return "hashint4extended(0, " + xor(hashes) + ")";
     }
@@ -82,7 +84,7 @@ final class PostgreSqlDigests implements Digests, Digests.Typed {
         // A function takes at most 100 arguments.
         String row = Lists.partition(fields, FIELDS_PER_CALL).stream()
                 .map(group -> group.stream()
-                        .flatMap(field -> field.tokens(value(field), "''::text").stream())
+                        .flatMap(field -> Field.marked(value(field), "''::text").stream())
                         .collect(Collectors.joining(", ", "concat_ws(',', ", ")")))
                 .collect(Collectors.joining(" || ',' || "));
         return hashed ? sha256(row) : row;
@@ -95,16 +97,28 @@ final class PostgreSqlDigests implements Digests, Digests.Typed {
             case NUMBER -> "hashint4extended(" + position + ", " + column.quoted() + " # " + seed + ")";
             case UUID -> "uuid_hash_extended(" + column.quoted() + ", " + seed + ")";
             // SQL can reach the hashes of these two only through an array's, which is a constant for NULL.
-            case DATE -> "hash_array_extended(ARRAY[" + column.quoted() + "], " + seed + ")";
-            case BINARY -> "hash_array_extended(ARRAY[" + column.selected() + "], " + seed + ")";
-            case null, default -> "hashtextextended(" + field.text() + " COLLATE \"C\", " + seed + ")";
+            case DATE -> arrayHash(column.quoted(), seed);
+            case BINARY -> arrayHash(column.selected(), seed);
+            case null, default ->
+                needsConversion(field)
+                        ? arrayHash(utf8(field.text()), seed)
+                        : "hashtextextended(" + field.text() + " COLLATE \"C\", " + seed + ")";
         };
+    }
+
+    /** The server hashes and measures text as it stores it, and the bytes of "Ã¼" in LATIN1 are those of "ü" in UTF8. */
+    private static boolean needsConversion(Field field) {
+        return !field.sameEncoding() && field.shape() != Shape.FIXED;
+    }
+
+    private static String arrayHash(String value, String seed) {
+        return "hash_array_extended(ARRAY[" + value + "], " + seed + ")";
     }
 
     private static List<String> value(Field field) {
         String text = field.text();
         String column = field.column().quoted();
-        String length = "octet_length(" + text + ")";
+        String length = "octet_length(" + (needsConversion(field) ? utf8(text) : text) + ")";
         return switch (field.shape()) {
             // concat_ws prints a value anyway, so a cast would print it twice.
             case FIXED -> List.of(text.equals(column + "::text") ? column : text);
@@ -175,6 +189,10 @@ final class PostgreSqlDigests implements Digests, Digests.Typed {
     }
 
     private static String sha256(String text) {
-        return "encode(sha256(convert_to(" + text + ", 'UTF8')), 'hex')";
+        return "encode(sha256(" + utf8(text) + "), 'hex')";
+    }
+
+    private static String utf8(String text) {
+        return "convert_to(" + text + ", 'UTF8')";
     }
 }

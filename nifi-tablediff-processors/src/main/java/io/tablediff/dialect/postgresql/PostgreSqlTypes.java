@@ -1,5 +1,6 @@
 package io.tablediff.dialect.postgresql;
 
+import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import io.tablediff.io.Json;
 import io.tablediff.model.Numbers;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the base type, below any domains
  * @param cast its name without length or precision, which would round or cut silently
+ * @param collation the server's encoding, and after a space all that decides how text sorts
  * @param labels an enum's labels in order
  * @param keyed whether a unique index holds the column, which proves that it has an equality operator
  */
@@ -38,7 +40,8 @@ record PostgreSqlTypes(
         String collation,
         boolean deterministic,
         List<String> labels,
-        boolean keyed) {
+        boolean keyed,
+        AddedTypes added) {
     private static final int HEADER = 4;
     private static final int LONGEST_SMALL_TEXT = 4_096;
     private static final Pattern DECLARED_DECIMALS =
@@ -47,7 +50,15 @@ record PostgreSqlTypes(
     private static final Pattern DECIMAL = Pattern.compile("\\d+\\.\\d+");
 
     ColumnType map() {
-        return builder().build();
+        ColumnType.Builder type =
+                added.printWholeValues() ? builder() : added.checkedByBytes(declared, name, cast, other());
+        return type.encoding(encoding()).build();
+    }
+
+    /** SQL_ASCII converts nothing, so its bytes are read as UTF-8. */
+    private String encoding() {
+        String server = Splitter.on(' ').splitToList(collation).getFirst();
+        return server.equals("SQL_ASCII") ? ColumnType.UTF8 : server;
     }
 
     private ColumnType.Builder builder() {
@@ -143,6 +154,8 @@ record PostgreSqlTypes(
         int scale = (((modifier - HEADER) & 0x7ff) ^ 0x400) - 0x400;
         int precision = (modifier - HEADER) >> 16;
         int shown = Math.max(0, scale);
+        // ColumnType.fits has counted the digits on each side of the point before it asks here. That says all, unless
+        // the scale is negative or above the precision: numeric(2, -3) holds 12000 but not 12001.
         boolean saidByDigits = scale >= 0 && scale <= precision;
         return asText(ValueKind.NUMBER)
                 .decimal(precision - scale + shown, shown)
