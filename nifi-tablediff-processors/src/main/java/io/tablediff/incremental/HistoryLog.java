@@ -7,7 +7,7 @@ import io.tablediff.model.DiffException;
 import io.tablediff.model.Mark;
 import io.tablediff.model.TableName;
 import io.tablediff.model.ValueKind;
-import io.tablediff.plan.TableMatch;
+import io.tablediff.plan.TablePair;
 import io.tablediff.settings.ChangeDetection;
 import io.tablediff.settings.NameList;
 import io.tablediff.settings.NamePattern;
@@ -50,7 +50,7 @@ final class HistoryLog {
             String key, @Nullable String author, @Nullable String time) {}
 
     HistoryLog(Session session, TableName name, ChangeDetection settings) {
-        table = TableMatch.describe(session, name);
+        table = TablePair.describe(session, name, false);
         Map<HistoryColumn, String> mapped = HistoryColumn.parse(settings.historyColumns());
         for (HistoryColumn role : HistoryColumn.values()) {
             role.find(table, mapped).ifPresent(column -> columns.put(role, column));

@@ -137,7 +137,8 @@ public final class RangeSplitter {
     /** About one key in every stride, in order. Drawing at random lets one statement walk the index for many bounds. */
     private List<Row> sample(Sessions sessions, KeyRange range, long stride, int count) {
         Session session = sessions.on(side);
-        Optional<String> random = session.dialect().random();
+        Optional<String> limit = session.dialect().limit(count);
+        Optional<String> random = limit.flatMap(any -> session.dialect().random());
         Sql notNull = scan.rangeColumns().getFirst().mayHoldNull()
                 ? Sql.of(scan.rangeColumns().getFirst().quoted(), " IS NOT NULL")
                 : Sql.EMPTY;
@@ -147,7 +148,7 @@ public final class RangeSplitter {
         Sql from = Sql.of(scan.where(Sql.and(List.of(notNull, drawn))).from(range), scan.orderBy(scan.rangeColumns()));
         List<Row> samples = new ArrayList<>();
         if (random.isPresent()) {
-            try (Cursor cursor = session.open(scan.rangeColumns(), Sql.of(from, " LIMIT " + count), 0, 0)) {
+            try (Cursor cursor = session.open(scan.rangeColumns(), Sql.of(from, limit.orElseThrow()), 0, 0)) {
                 cursor.forEach(samples::add);
             }
             return samples;

@@ -1,17 +1,14 @@
 package io.tablediff.plan;
 
-import io.tablediff.connection.Sessions;
 import io.tablediff.io.Json;
 import io.tablediff.model.Both;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
-import io.tablediff.model.TableName;
 import io.tablediff.settings.ColumnRules;
 import io.tablediff.settings.Equality;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.Index;
-import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
 import java.util.ArrayList;
@@ -69,19 +66,6 @@ public final class TableMatch {
                                         new DiffException("Key column " + name + " is not compared on both sides")))
                         .toList()
                 : allPositions;
-    }
-
-    /** Reads both descriptions at once. */
-    public static Both<Table> describe(Sessions sessions, Both<TableName> names) {
-        return sessions.onBoth(session -> describe(session, names.on(session.side())));
-    }
-
-    public static Table describe(Session session, TableName name) {
-        Table table = session.dialect().catalog().describe(session, name);
-        if (table.columns().isEmpty()) {
-            throw new DiffException("The " + session.side() + " has no table " + name + " that this account can read");
-        }
-        return table;
     }
 
     public Table table(Side side) {

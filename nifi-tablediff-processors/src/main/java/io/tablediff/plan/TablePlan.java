@@ -25,13 +25,13 @@ public final class TablePlan {
 
     /** Chooses a layout. */
     public static TablePlan choose(Sessions sessions, TableSpec settings) {
-        Both<Table> tables = TableMatch.describe(sessions, settings.table().names());
+        Both<Table> tables = settings.table().describe(sessions);
         return new TablePlan(settings, tables, new LayoutChooser(sessions, settings, tables).choose());
     }
 
     /** Follows an earlier choice. Empty if the tables have changed since. */
     public static Optional<TablePlan> follow(Sessions sessions, TableSpec settings, Layout layout) {
-        Both<Table> tables = TableMatch.describe(sessions, settings.table().names());
+        Both<Table> tables = settings.table().describe(sessions);
         return TableMatch.fingerprint(tables).equals(layout.schema())
                 ? Optional.of(new TablePlan(settings, tables, layout))
                 : Optional.empty();

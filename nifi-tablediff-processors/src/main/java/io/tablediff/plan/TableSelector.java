@@ -87,13 +87,22 @@ final class TableSelector {
                 }
             }
         }
-        List<TablePair> pairs = List.copyOf(bySource.values());
+        TableFamilies families = new TableFamilies(listed, child -> {
+            boolean unwanted = negated.stream().anyMatch(child::answersTo);
+            if (unwanted) {
+                excluded.add(child.label());
+            }
+            return unwanted;
+        });
+        List<TablePair> pairs = families.complete(List.copyOf(bySource.values()));
         if (pairs.isEmpty() || pairs.size() > Limits.TABLES_PER_RUN) {
             throw new DiffException(
                     "Tables selects " + pairs.size() + " tables; a run takes from 1 to " + Limits.TABLES_PER_RUN);
         }
         List<String> leftOut = new ArrayList<>();
         enumerate("Tables that the Tables property excludes", excluded).ifPresent(leftOut::add);
+        enumerate("The own columns of child tables whose rows are compared through their parent", families.covered())
+                .ifPresent(leftOut::add);
         Stream.of(Side.values())
                 .forEach(side -> unreadSchemas(side, entries, pairs).ifPresent(leftOut::add));
         return new Selection(pairs, leftOut);

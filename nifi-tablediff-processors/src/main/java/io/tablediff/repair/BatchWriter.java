@@ -16,7 +16,6 @@ import io.tablediff.sql.Sql;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +28,6 @@ import java.util.concurrent.locks.Lock;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Applies a batch in one transaction: lock, check both sides, write, read back, save the undo records, commit. */
@@ -156,9 +154,9 @@ final class BatchWriter {
         // Heard only once the transaction has ended, since a batch that fails is done again in halves.
         List<Runnable> news = new ArrayList<>();
         Map<Edit, LockedRow> due = new LinkedHashMap<>();
-        for (List<Edit> ofTable : byTable(edits)) {
-            for (LockedRow sighting : LockedRow.of(sessions, ofTable, !options.dryRun())) {
-                judge(sighting).ifPresentOrElse(news::add, () -> due.put(sighting.edit(), sighting));
+        for (List<Edit> ofTable : Edit.byTable(edits)) {
+            for (LockedRow locked : LockedRow.of(sessions, ofTable, !options.dryRun())) {
+                judge(locked).ifPresentOrElse(news::add, () -> due.put(locked.edit(), locked));
             }
         }
         List<Edit> written = List.copyOf(due.keySet());
@@ -167,11 +165,11 @@ final class BatchWriter {
                 .forEach(unit -> unit.steps().forEach(step -> writer.add(step, requireNonNull(due.get(step.edit())))));
         writer.flush();
         List<Fix> undo = new ArrayList<>();
-        for (List<Edit> ofTable : byTable(written)) {
-            List<LockedRow> sightings =
+        for (List<Edit> ofTable : Edit.byTable(written)) {
+            List<LockedRow> rows =
                     ofTable.stream().map(edit -> requireNonNull(due.get(edit))).toList();
-            undo.addAll(readBack(session, sightings));
-            news.add(() -> announce(sightings));
+            undo.addAll(readBack(session, rows));
+            news.add(() -> announce(rows));
         }
         if (undo.isEmpty()) {
             session.rollback();
@@ -183,15 +181,15 @@ final class BatchWriter {
     }
 
     /** The report for an edit that is not to be written. */
-    private Optional<Runnable> judge(LockedRow sighting) {
-        Edit edit = sighting.edit();
+    private Optional<Runnable> judge(LockedRow locked) {
+        Edit edit = locked.edit();
         BiFunction<Outcome, String, Runnable> report =
                 (outcome, reason) -> () -> edit.fixes().forEach(fix -> log.unapplied(fix, outcome, reason));
         Optional<String> unsafe = edit.written().transactional()
                 ? Optional.empty()
                 : Optional.of("The " + edit.database()
                         + " table has no transactions, so a repair could not be checked or taken back");
-        return sighting.skip()
+        return locked.skip()
                 .map(outcome -> report.apply(
                         outcome,
                         outcome == Outcome.ALREADY_RIGHT
@@ -207,53 +205,45 @@ final class BatchWriter {
     }
 
     /** Returns the undo records. */
-    private static List<Fix> readBack(Session session, List<LockedRow> sightings) {
-        Edit first = sightings.getFirst().edit();
+    private static List<Fix> readBack(Session session, List<LockedRow> rows) {
+        Edit first = rows.getFirst().edit();
         TableMatch match = first.table().match();
         Map<Row, List<Row>> stored = first.table()
                 .lookup(first.side())
                 .find(
                         session,
-                        sightings.stream()
-                                .map(sighting -> sighting.edit().row())
-                                .toList(),
+                        rows.stream().map(locked -> locked.edit().row()).toList(),
                         match.keyed() ? List.of() : match.uncompared(first.side()),
                         "");
         List<Fix> undo = new ArrayList<>();
-        for (LockedRow sighting : sightings) {
-            List<Row> copies = stored.getOrDefault(sighting.edit().row().identity(match), List.of());
-            sighting.flaw(copies).ifPresent(flaw -> {
+        for (LockedRow locked : rows) {
+            List<Row> copies = stored.getOrDefault(locked.edit().row().identity(match), List.of());
+            locked.flaw(copies).ifPresent(flaw -> {
                 throw new RowException(flaw, false);
             });
-            undo.addAll(sighting.undo(copies));
+            undo.addAll(locked.undo(copies));
         }
         return undo;
     }
 
-    private void announce(List<LockedRow> sightings) {
+    private void announce(List<LockedRow> rows) {
         List<Fix> fixes = new ArrayList<>();
-        for (LockedRow sighting : sightings) {
-            List<Fix> all = sighting.edit().fixes();
-            all.subList(0, all.size() - sighting.count())
+        for (LockedRow locked : rows) {
+            List<Fix> all = locked.edit().fixes();
+            all.subList(0, all.size() - locked.count())
                     .forEach(fix -> log.unapplied(fix, Outcome.ALREADY_RIGHT, "The row is right already"));
-            fixes.addAll(sighting.applied());
+            fixes.addAll(locked.applied());
         }
-        sightings.stream()
+        rows.stream()
                 .map(LockedRow::edit)
                 .filter(edit -> edit.before() == null)
                 .findFirst()
                 .ifPresent(numbered::add);
         applied += fixes.size();
-        log.applied(fixes, sightings.getFirst().edit().database());
+        log.applied(fixes, rows.getFirst().edit().database());
     }
 
     private static Stream<Edit> firstOfEachTable(List<Edit> edits) {
-        return byTable(edits).stream().map(List::getFirst);
-    }
-
-    private static Collection<List<Edit>> byTable(List<Edit> edits) {
-        return edits.stream()
-                .collect(Collectors.groupingBy(Edit::table, LinkedHashMap::new, Collectors.toList()))
-                .values();
+        return Edit.byTable(edits).stream().map(List::getFirst);
     }
 }

@@ -2,7 +2,9 @@ package io.tablediff.repair;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import io.tablediff.diff.Difference;
+import io.tablediff.model.Both;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.plan.TableMatch;
@@ -10,7 +12,9 @@ import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.Table;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The change of one row, in the written side's own spelling. Without a key it stands for several copies. */
 final class Edit {
     private final List<Fix> fixes;
+    private final RepairTable table;
     private final Side side;
     private final @Nullable Row before;
     private final @Nullable Row after;
@@ -27,6 +32,11 @@ final class Edit {
 
     /** The fixes are all about one row. */
     Edit(List<Fix> fixes, Side side) {
+        this(fixes, fixes.getFirst().table(), side);
+    }
+
+    private Edit(List<Fix> fixes, RepairTable table, Side side) {
+        this.table = table;
         this.fixes = fixes;
         this.side = side;
         Difference row = row();
@@ -50,12 +60,43 @@ final class Edit {
                 .collect(Collectors.groupingBy(Edit::database, () -> new EnumMap<>(Side.class), Collectors.toList()));
     }
 
+    static Collection<List<Edit>> byTable(List<Edit> edits) {
+        return edits.stream()
+                .collect(Collectors.groupingBy(Edit::table, LinkedHashMap::new, Collectors.toList()))
+                .values();
+    }
+
+    /** The same change in a table that inherits from this one. */
+    Edit in(RepairTable child) {
+        return new Edit(fixes, child, side);
+    }
+
+    /**
+     * Cuts the copies of a row into edits of at most so many. Each expects the number of copies that the one before it
+     * leaves, so that it can also be applied later on its own.
+     */
+    List<Edit> split(int copies) {
+        int wanted = (int) Math.min(fixes.size(), row().records());
+        if (wanted <= copies) {
+            return List.of(this);
+        }
+        List<Edit> pieces = new ArrayList<>();
+        for (int done = 0; done < wanted; done += copies) {
+            long seen = row().copies(side) + (before == null ? done : -done);
+            Both<Long> counts = Both.of(on -> on == side ? seen : row().copies(on));
+            Difference rest = new Difference(row().source(), row().target(), counts.source(), counts.target());
+            List<Fix> share = fixes.subList(done, done + copies < wanted ? done + copies : fixes.size());
+            pieces.add(new Edit(Lists.transform(share, fix -> fix.about(rest)), table, side));
+        }
+        return pieces;
+    }
+
     List<Fix> fixes() {
         return fixes;
     }
 
     RepairTable table() {
-        return fixes.getFirst().table();
+        return table;
     }
 
     Difference row() {

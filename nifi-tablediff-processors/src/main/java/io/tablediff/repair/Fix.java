@@ -31,6 +31,10 @@ public record Fix(
         return new Fix(table, row, restore, newReason, change);
     }
 
+    Fix about(Difference newRow) {
+        return new Fix(table, newRow, restore, reason, change);
+    }
+
     /** Writes it as a line that can be fed in again. */
     public void write(JsonGenerator out, @Nullable Outcome outcome) {
         Map<String, Object> more = new LinkedHashMap<>();

@@ -77,7 +77,7 @@ public final class FixScript {
             throws IOException {
         Dialect dialect =
                 fixes.tables().iterator().next().match().table(database).dialect();
-        for (String statement : dialect.scriptOpening()) {
+        for (String statement : dialect.writes().scriptOpening()) {
             out.write(statement + ";\n");
         }
         Map<RepairTable, Optional<String>> refusals = Maps.toMap(fixes.tables(), refuseDeletes::apply);
@@ -86,7 +86,8 @@ public final class FixScript {
         while (windows.hasNext()) {
             List<Edit> due = new ArrayList<>();
             for (Edit edit : Edit.byDatabase(windows.next(), everything).getOrDefault(database, List.of())) {
-                Optional<String> obstacle = edit.obstacle().or(() -> beyondScripts(edit));
+                Optional<String> obstacle =
+                        Preflight.hazard(edit.table()).or(edit::obstacle).or(() -> beyondScripts(edit));
                 Optional<String> held = policy.writtenSide(edit.row().kind()).isEmpty()
                         ? Optional.of("The sync policy leaves this row")
                         : edit.after() == null ? requireNonNull(refusals.get(edit.table())) : Optional.empty();
@@ -120,7 +121,11 @@ public final class FixScript {
         }
         boolean someCopies = !match.keyed()
                 && edit.copiesAfter() > 0
-                && edit.written().dialect().deleteOne(edit.written(), Sql.EMPTY).isEmpty();
+                && edit.written()
+                        .dialect()
+                        .writes()
+                        .deleteOne(edit.written(), Sql.EMPTY)
+                        .isEmpty();
         return someCopies
                 ? Optional.of("This database has no statement that deletes only some of several identical rows")
                 : Optional.empty();
@@ -163,7 +168,7 @@ public final class FixScript {
         }
         return sql.match().keyed()
                 ? sql.delete(condition)
-                : table.dialect().deleteOne(table, condition).orElse(sql.delete(condition));
+                : table.dialect().writes().deleteOne(table, condition).orElse(sql.delete(condition));
     }
 
     /** MySQL reads the table that it writes only through a derived table. */

@@ -51,11 +51,11 @@ final class FixSql {
                 .toList();
         return Sql.of(
                 "INSERT INTO ",
-                table,
+                match.table(side).quotedName(),
                 " (",
                 String.join(", ", names),
                 ")",
-                match.table(side).dialect().identityOverride(match.table(side)));
+                match.table(side).dialect().writes().identityOverride(match.table(side)));
     }
 
     /** The row holds the compared values and then the extra ones. */

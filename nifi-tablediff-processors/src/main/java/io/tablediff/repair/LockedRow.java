@@ -50,7 +50,7 @@ record LockedRow(Edit edit, List<Row> written, List<Row> other, Map<Column, @Nul
                 : List.of();
         admitExtra(sessions, first.database(), table.lookup(side), rows, lost);
         Map<Row, List<Row>> written = table.lookup(side)
-                .find(session, rows, lost, lock ? session.dialect().lockClause() : "");
+                .find(session, rows, lost, lock ? session.dialect().writes().lockClause() : "");
         Map<Column, Column> carried = table.isUndo() || edits.stream().allMatch(edit -> edit.before() != null)
                 ? Map.of()
                 : carriedColumns(match, side);

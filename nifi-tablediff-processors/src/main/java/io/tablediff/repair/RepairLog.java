@@ -16,4 +16,9 @@ public interface RepairLog {
 
     /** Something about a table that the operator should know. */
     void note(RepairTable table, String note);
+
+    /** A hazard keeps the whole table from being written. Each of its fixes is also reported, as failed. */
+    default void refused(RepairTable table, String cause) {
+        note(table, cause);
+    }
 }

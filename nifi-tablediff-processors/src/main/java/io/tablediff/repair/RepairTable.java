@@ -36,7 +36,8 @@ public final class RepairTable {
     private final TableMatch match;
     private final DiffWriter writer;
     private final Both<KeyLookup> lookups;
-    private final Both<FixSql> statements;
+    private final Map<Side, FixSql> statements = new ConcurrentHashMap<>();
+    private final Map<Side, List<RepairTable>> children = new ConcurrentHashMap<>();
     private final Map<Side, Constraints> constraints = new ConcurrentHashMap<>();
     private final Map<Side, Undo> undos = new ConcurrentHashMap<>();
 
@@ -54,19 +55,22 @@ public final class RepairTable {
         this.match = match;
         this.writer = new DiffWriter(label, match, origin);
         this.lookups = Both.of(side -> new KeyLookup(match, side));
-        this.statements = Both.of(side -> new FixSql(match, side));
     }
 
     /** The table as a run compares it. */
     public static RepairTable of(String run, Databases databases, TablePlan plan) {
         TablePair table = plan.settings().table();
+        Both<List<String>> signs =
+                Both.of(side -> databases.signs(side, plan.match().table(side)));
         Origin origin = new Origin(
                 run,
                 table.names(),
                 databases.identities(),
                 plan.match().rules(),
                 null,
-                plan.filtered() ? Origin.UNKNOWN_ROWS : null);
+                plan.filtered() ? Origin.UNKNOWN_ROWS : null,
+                signs.all(List::isEmpty) ? null : signs,
+                table.family() == null ? null : true);
         return new RepairTable(table.label(), origin, plan.match());
     }
 
@@ -129,7 +133,7 @@ public final class RepairTable {
     }
 
     FixSql sql(Side side) {
-        return statements.on(side);
+        return statements.computeIfAbsent(side, written -> new FixSql(match, written));
     }
 
     KeyLookup lookup(Side side) {
@@ -151,18 +155,35 @@ public final class RepairTable {
         return known;
     }
 
+    /** This pair with each table that inherits from the written one in its place. */
+    List<RepairTable> children(Sessions sessions, Side written) {
+        return children.computeIfAbsent(
+                written,
+                side -> match.table(side).descendants().stream()
+                        .map(name -> TablePair.describe(sessions.on(database(side)), name, true))
+                        .map(child -> new TableMatch(
+                                Both.of(on -> on == side ? child : match.table(on)),
+                                match.rules(),
+                                match.keyNames(Side.SOURCE)))
+                        .map(paired -> new RepairTable(label, origin, paired))
+                        .toList());
+    }
+
     Undo undo(Side written) {
         return undos.computeIfAbsent(written, side -> {
             Table table = match.table(side);
             ColumnRules rules = new ColumnRules(
                     match.uncompared(side).stream().map(Column::name).toList(), Map.of(), Equality.STRICT, null);
+            Both<List<String>> signs = origin.signs();
             Origin undo = new Origin(
                     origin.run(),
                     new Both<>(table.name(), table.name()),
                     Both.of(any -> origin.databases().on(side)),
                     rules,
                     database(side),
-                    null);
+                    null,
+                    signs == null ? null : Both.of(any -> signs.on(side)),
+                    table.ownRows() ? true : null);
             TableMatch itself = new TableMatch(new Both<>(table, table), rules, match.keyNames(side));
             return new Undo(
                     new RepairTable(label, undo, itself),

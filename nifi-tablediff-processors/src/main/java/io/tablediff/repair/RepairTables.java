@@ -11,12 +11,15 @@ import io.tablediff.model.Both;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
+import io.tablediff.model.TableName;
 import io.tablediff.plan.TableMatch;
+import io.tablediff.plan.TablePair;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.DatabaseException;
 import io.tablediff.sql.Table;
 import java.io.InputStream;
 import java.time.DateTimeException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -25,12 +28,17 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the tables that diff records name, and refuses records that were made for others. Serves one task. */
 public final class RepairTables {
     private final Sessions sessions;
     private final Supplier<Databases> databases;
-    private final Map<List<Object>, RepairTable> tables = new HashMap<>();
+    private final Map<Heading, RepairTable> tables = new HashMap<>();
+    private Map.@Nullable Entry<Heading, RepairTable> last;
+
+    /** What the records of one table have in common. */
+    private record Heading(String label, Origin origin, List<String> key) {}
 
     /** The supplier gives the databases that the pools lead to. */
     public RepairTables(Sessions sessions, Supplier<Databases> databases) {
@@ -81,9 +89,18 @@ public final class RepairTables {
     }
 
     private RepairTable of(DiffRecord diff) {
-        List<String> key = diff.copies() == null ? List.copyOf(diff.key().keySet()) : List.of();
-        return tables.computeIfAbsent(
-                List.of(diff.table(), diff.origin(), key), absent -> describe(diff.table(), diff.origin(), key));
+        Heading heading = new Heading(
+                diff.table(),
+                diff.origin(),
+                diff.copies() == null ? List.copyOf(diff.key().keySet()) : List.of());
+        // Neighbouring records are nearly always alike, and comparing them is cheaper than hashing their origin.
+        if (last == null || !last.getKey().equals(heading)) {
+            last = Map.entry(
+                    heading,
+                    tables.computeIfAbsent(
+                            heading, absent -> describe(heading.label(), heading.origin(), heading.key())));
+        }
+        return last.getValue();
     }
 
     private RepairTable describe(String label, Origin origin, List<String> key) {
@@ -93,18 +110,23 @@ public final class RepairTables {
             throw new DiffException("it says " + label + ", but was made for table "
                     + origin.tables().source());
         }
-        Both<Table> described = Both.of(side -> {
-            Side database = Objects.requireNonNullElse(origin.undoes(), side);
-            if (!databases
-                    .get()
-                    .identities()
-                    .on(database)
-                    .equals(origin.databases().on(side))) {
-                throw new DiffException(
-                        "it was made for table " + origin.tables().on(side) + " of another " + database + " database");
-            }
-            return TableMatch.describe(sessions.on(database), origin.tables().on(side));
-        });
+        Both<Table> described = Both.of(side -> describe(origin, side));
         return new RepairTable(label, origin, new TableMatch(described, origin.rules(), key));
+    }
+
+    private Table describe(Origin origin, Side side) {
+        Side database = Objects.requireNonNullElse(origin.undoes(), side);
+        TableName name = origin.tables().on(side);
+        String foreign = "it was made for table " + name + " of another " + database + " database";
+        if (!databases.get().identities().on(database).equals(origin.databases().on(side))) {
+            throw new DiffException(foreign);
+        }
+        Table table = TablePair.describe(sessions.on(database), name, Boolean.TRUE.equals(origin.ownRows()));
+        List<String> signs = origin.signs() == null ? List.of() : origin.signs().on(side);
+        if (!signs.isEmpty() && Collections.disjoint(signs, databases.get().signs(database, table))) {
+            throw new DiffException(
+                    foreign + ". If that server has only moved, remove signs from each record's origin");
+        }
+        return table;
     }
 }

@@ -22,6 +22,7 @@ public final class Repairer {
     private final RepairOptions options;
     private final RepairLog log;
     private final BatchWriter writer;
+    private final Map<RepairTable, Optional<String>> hazards = new HashMap<>();
     private final Map<RepairTable, String> refusedDeletes = new HashMap<>();
 
     public Repairer(Sessions sessions, SyncPolicy policy, RepairOptions options, RepairLog log) {
@@ -87,14 +88,24 @@ public final class Repairer {
                         Outcome.POLICY,
                         "The sync policy leaves " + fix.row().kind().label() + " rows");
             }
-            return mended;
+            return mended && isSafe(fix);
         });
         new FixWindows(sessions, policy, allowed, WINDOW_BYTES, options.batchSize())
                 .forEachRemaining(window -> Edit.byDatabase(window, policy).forEach((database, edits) -> {
-                    apply(edits, isolateConflicts, waiting);
+                    apply(ChildTables.locate(sessions, edits), isolateConflicts, waiting);
                     // No transaction outlives a window, and a side that was written is read afresh.
                     sessions.release();
                 }));
+    }
+
+    private boolean isSafe(Fix fix) {
+        Optional<String> hazard = hazards.computeIfAbsent(fix.table(), table -> {
+            Optional<String> found = Preflight.hazard(table);
+            found.ifPresent(cause -> log.refused(table, cause));
+            return found;
+        });
+        hazard.ifPresent(cause -> log.unapplied(fix, Outcome.FAILED, cause));
+        return hazard.isEmpty();
     }
 
     private void apply(List<Edit> edits, boolean isolateConflicts, Consumer<Fix> waiting) {

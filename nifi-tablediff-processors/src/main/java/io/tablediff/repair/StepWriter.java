@@ -42,12 +42,12 @@ final class StepWriter {
         this.allowCascades = allowCascades;
     }
 
-    void add(Step step, LockedRow sighting) {
+    void add(Step step, LockedRow locked) {
         FixSql sql = FixSql.of(step.edit());
         Row from = step.from();
         Row to = step.to();
         if (from == null) {
-            sighting.applied().forEach(fix -> insert(sql, requireNonNull(to), extras(sighting, fix)));
+            locked.applied().forEach(fix -> insert(sql, requireNonNull(to), extras(locked, fix)));
             return;
         }
         endInsert();
@@ -59,7 +59,7 @@ final class StepWriter {
         } else if (sql.match().keyed()) {
             statements.add(sql.delete(sql.hasKey(from)));
         } else {
-            deleteCopies(sql, sighting);
+            deleteCopies(sql, locked);
         }
     }
 
@@ -78,7 +78,7 @@ final class StepWriter {
         List<Object> shape = List.of(sql, extra);
         boolean full = insertRows.size() * row.size() >= VALUES_PER_INSERT
                 || insertBytes >= BYTES_PER_INSERT
-                || !session.dialect().insertsManyRows();
+                || !session.dialect().writes().insertsManyRows();
         if (full || insertRows.isEmpty() || !shape.equals(insertShape)) {
             endInsert();
             insertShape = shape;
@@ -97,12 +97,12 @@ final class StepWriter {
     }
 
     /** Copies may differ in columns that are not compared, so each is named by all its values. */
-    private void deleteCopies(FixSql sql, LockedRow sighting) {
-        Table table = sighting.edit().written();
+    private void deleteCopies(FixSql sql, LockedRow locked) {
+        Table table = locked.edit().written();
         List<Column> extra = sql.match().uncompared(sql.side());
-        List<Row> doomed = sighting.written().subList(0, sighting.count());
+        List<Row> doomed = locked.written().subList(0, locked.count());
         List<Optional<Sql>> singly = doomed.stream()
-                .map(row -> session.dialect().deleteOne(table, sql.isExactly(row, extra)))
+                .map(row -> session.dialect().writes().deleteOne(table, sql.isExactly(row, extra)))
                 .toList();
         if (singly.getFirst().isPresent()) {
             singly.forEach(delete -> statements.add(delete.orElseThrow()));
@@ -114,14 +114,14 @@ final class StepWriter {
         for (Row row : removed) {
             long named = session.queryLong(
                     Sql.of("SELECT COUNT(*) FROM ", table.quoted(), " WHERE ", sql.isExactly(row, extra)));
-            if (named != Collections.frequency(sighting.written(), row)) {
+            if (named != Collections.frequency(locked.written(), row)) {
                 throw new RowException(
                         "The table has no key, and its collation cannot tell this row from others that must stay",
                         false);
             }
         }
         removed.forEach(row -> statements.add(sql.delete(sql.isExactly(row, extra))));
-        sighting.written().stream()
+        locked.written().stream()
                 .skip(doomed.size())
                 .filter(removed::contains)
                 .forEach(
@@ -138,12 +138,12 @@ final class StepWriter {
         }
     }
 
-    private static Map<Column, @Nullable String> extras(LockedRow sighting, Fix fix) {
+    private static Map<Column, @Nullable String> extras(LockedRow locked, Fix fix) {
         if (fix.restore().isEmpty()) {
-            return sighting.extras();
+            return locked.extras();
         }
         Map<Column, @Nullable String> extras = new LinkedHashMap<>();
-        fix.table().match().uncompared(sighting.edit().side()).stream()
+        fix.table().match().uncompared(locked.edit().side()).stream()
                 .filter(column -> fix.restore().containsKey(column.name()))
                 .forEach(column -> extras.put(column, fix.restore().get(column.name())));
         return extras;

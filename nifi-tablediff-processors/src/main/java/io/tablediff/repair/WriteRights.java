@@ -26,7 +26,7 @@ public final class WriteRights {
         List<String> refusals = new ArrayList<>();
         for (DiffKind kind : DiffKind.values()) {
             policy.writtenSide(kind)
-                    .filter(side -> match.table(side).dialect().explainChecksRights())
+                    .filter(side -> match.table(side).dialect().writes().explainChecksRights())
                     .ifPresent(side -> write(match, side, kind)
                             .flatMap(write -> refusal(sessions.on(side, Access.WRITE), Sql.of("EXPLAIN ", write))
                                     .or(() -> refusal(sessions.on(side), lock(match.table(side)))))
@@ -55,7 +55,7 @@ public final class WriteRights {
                 "SELECT 1 FROM ",
                 table.quoted(),
                 Sql.where(NO_ROW),
-                table.dialect().lockClause());
+                table.dialect().writes().lockClause());
     }
 
     /** Empty if there is no column that such a write could assign. */

@@ -84,7 +84,9 @@ final class BorrowedConnection {
     }
 
     private void configure() throws SQLException {
-        int leastIsolation = access == Access.READ ? Connection.TRANSACTION_NONE : dialect.writeIsolation();
+        int leastIsolation = access == Access.READ
+                ? Connection.TRANSACTION_NONE
+                : dialect.writes().writeIsolation();
         if (leastIsolation != Connection.TRANSACTION_NONE && connection.getTransactionIsolation() < leastIsolation) {
             restoreIsolation = connection.getTransactionIsolation();
             connection.setTransactionIsolation(leastIsolation);

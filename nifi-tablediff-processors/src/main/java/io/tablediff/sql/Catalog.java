@@ -15,6 +15,11 @@ public interface Catalog {
     /** The table has no columns if it does not exist. */
     Table describe(Session session, TableName table);
 
+    /** The table without the rows of those that inherit from it. */
+    default Table describeOwnRows(Session session, TableName table) {
+        return describe(session, table);
+    }
+
     /**
      * Changes when the name comes to stand for another table, as after a swap by rename, and as far as the engine
      * shows it after a TRUNCATE. Empty if the engine shows nothing.
@@ -31,6 +36,15 @@ public interface Catalog {
         return Optional.empty();
     }
 
-    /** Views and partitions are not base tables. Patterns leave them out, since their rows belong to other tables. */
-    record Listed(TableName name, boolean base) {}
+    /**
+     * A table or view by name.
+     *
+     * @param base false for views and partitions. Patterns leave them out, since their rows belong to other tables
+     * @param children the tables that inherit directly from it; partitions do not count
+     */
+    record Listed(TableName name, boolean base, List<TableName> children) {
+        public Listed(TableName name, boolean base) {
+            this(name, base, List.of());
+        }
+    }
 }

@@ -51,7 +51,7 @@ public record Scan(Table table, @Nullable String index, List<Column> rangeColumn
         return columns.isEmpty()
                 ? ""
                 : columns.stream()
-                        .map(column -> table.quoted() + "." + column.quoted())
+                        .map(column -> table.quotedName() + "." + column.quoted())
                         .collect(Collectors.joining(", ", " ORDER BY ", ""));
     }
 

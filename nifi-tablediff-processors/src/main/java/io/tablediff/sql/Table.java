@@ -10,6 +10,9 @@ import java.util.Optional;
  *
  * @param estimatedRows from statistics, or zero without them
  * @param transactional whether a write to it can be rolled back
+ * @param created when it was made; empty if the catalog does not say
+ * @param descendants the tables that inherit from it, as far as their rows count as its own
+ * @param ownRows whether it stands only for the rows that are stored in it, and not in tables that inherit from it
  */
 public record Table(
         TableName name,
@@ -17,8 +20,28 @@ public record Table(
         List<Column> columns,
         List<Index> indexes,
         long estimatedRows,
-        boolean transactional) {
+        boolean transactional,
+        String created,
+        List<TableName> descendants,
+        boolean ownRows) {
+
+    public Table(
+            TableName name,
+            Dialect dialect,
+            List<Column> columns,
+            List<Index> indexes,
+            long estimatedRows,
+            boolean transactional) {
+        this(name, dialect, columns, indexes, estimatedRows, transactional, "", List.of(), false);
+    }
+
+    /** As it stands after FROM or UPDATE, such as {@code "shop"."orders"} or {@code ONLY "shop"."orders"}. */
     public String quoted() {
+        return (ownRows ? "ONLY " : "") + quotedName();
+    }
+
+    /** As it stands after INSERT INTO, or before a column. */
+    public String quotedName() {
         return dialect.quote(name);
     }
 

@@ -122,7 +122,7 @@ public final class AnyDatabase implements AutoCloseable {
                 " (",
                 Sql.join(", ", columns.stream().map(Column::quoted).toList()),
                 ")",
-                table.dialect().identityOverride(table),
+                table.dialect().writes().identityOverride(table),
                 " VALUES (",
                 Sql.join(
                         ", ",

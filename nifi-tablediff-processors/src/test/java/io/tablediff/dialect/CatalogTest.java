@@ -201,7 +201,7 @@ class CatalogTest {
             assertThat(table.columns().get(1).type().order()).isNotNull();
             assertThat(table.estimatedRows()).isEqualTo(200);
             assertThat(table.indexes().getLast().distinctValues()).isEqualTo(10);
-            assertThat(table.dialect().random().isPresent()).isEqualTo(!settings.contains("MSSQL"));
+            assertThat(table.dialect().limit(1).isPresent()).isEqualTo(!settings.contains("MSSQL"));
         }
     }
 

@@ -150,7 +150,7 @@ class RoundTripTest {
             Table copy = AnyDatabase.describe(sessions.on(Side.SOURCE), "copied");
             Dialect dialect = copy.dialect();
             sessions.release();
-            script.addAll(dialect.scriptOpening());
+            script.addAll(dialect.writes().scriptOpening());
             inserts(copy, values).forEach(insert -> script.add(insert.render(dialect::literal)));
             // A row whose literals do not find it again goes missing.
             for (int row = 0; row < values.rows(); row++) {

@@ -93,8 +93,10 @@ class RepairingTest {
                         saved ? flow.apply(compared.file("differences.jsonl").split("\n")) : flow.repair();
                 assertThat(tables.inTarget("SELECT COUNT(*) FROM t")).isEqualTo("[[" + (targetRows - deleted) + "]]");
                 assertThat(result.records("failed")).hasSize(targetRows - sourceRows - deleted);
-                assertThat(saved || result.table().status() == (deleted == 0 ? Status.FAILED : Status.REPAIRED))
-                        .isTrue();
+                assertThat(result.records("applied")).hasSize(deleted);
+                if (!saved) {
+                    assertThat(result.table().status()).isEqualTo(deleted == 0 ? Status.FAILED : Status.REPAIRED);
+                }
             }
         }
     }

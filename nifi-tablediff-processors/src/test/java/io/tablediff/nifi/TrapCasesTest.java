@@ -75,7 +75,7 @@ class TrapCasesTest {
                 .set("Tables", name)
                 .set(trap.settings())
                 .withAllDeletes()) {
-            long rows = assertFinds(trap, flow.compare()).processedRows();
+            long rows = assertFinds(trap, flow.compare());
             String smallest = Long.toString(Math.max(1, rows / 20));
             assertFinds(trap, flow.set("Chunk Size", smallest).compare());
             assertFinds(
@@ -93,28 +93,31 @@ class TrapCasesTest {
                                 : trap.settings().getOrDefault("Chunk Size", "50000"));
                 String log = name + " " + way + " " + repair(way, flow, target, trap);
                 assertThat(target.query(expected.query())).as("%s", log).isEqualTo(expected.rows());
-                assertThat(flow.set("Chunk Size", "50000").compare().table().status())
+                assertThat(flow.set("Chunk Size", "50000").compare().summary().status())
                         .as("%s", log)
                         .isIn(trap.repairMayFail() ? List.of(Status.EQUAL, Status.DIFFERENT) : List.of(Status.EQUAL));
             }
         }
     }
 
-    private static TableSummary assertFinds(TrapCase trap, FlowResult result) {
-        TableSummary table = result.table();
-        assertThat(table.status()).as("%s", table).isIn(Status.EQUAL, Status.DIFFERENT);
+    /** Returns the number of rows. A case has several tables where some inherit from its own. */
+    private static long assertFinds(TrapCase trap, FlowResult result) {
+        List<TableSummary> tables = result.summary().tables();
+        Counts found = tables.stream().map(TableSummary::differences).reduce(Counts.NONE, Counts::plus);
+        assertThat(result.summary().status())
+                .as("%s", tables)
+                .isEqualTo(found.total() == 0 ? Status.EQUAL : Status.DIFFERENT);
         trap.expect()
                 .byKind()
                 .forEach((kind, keys) -> assertThat(result.keys(kind))
                         .as("%s %s", trap.name(), kind)
                         .containsExactlyInAnyOrderElementsOf(keys));
-        assertThat(table.differences())
+        assertThat(found)
                 .isEqualTo(new Counts(
                         trap.expect().changed().size(),
                         trap.expect().sourceOnly().size(),
                         trap.expect().targetOnly().size()));
-        assertThat(table.status() == Status.EQUAL).isEqualTo(table.differences().total() == 0);
-        return table;
+        return tables.stream().mapToLong(TableSummary::processedRows).sum();
     }
 
     /** Returns what would explain a failure. */
@@ -139,8 +142,8 @@ class TrapCasesTest {
             return result.file("fix.sql");
         }
         if (result.summary() != null && !trap.repairMayFail()) {
-            assertThat(result.table().status())
-                    .as("%s %s", result.table(), result.content("failed"))
+            assertThat(result.summary().status())
+                    .as("%s %s", result.summary(), result.content("failed"))
                     .isEqualTo(Status.REPAIRED);
         }
         return result.errors() + result.content("failed") + result.content("skipped");

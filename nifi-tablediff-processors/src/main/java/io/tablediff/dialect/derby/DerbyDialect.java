@@ -2,6 +2,7 @@ package io.tablediff.dialect.derby;
 
 import io.tablediff.dialect.generic.GenericCatalog;
 import io.tablediff.dialect.generic.GenericDialect;
+import io.tablediff.dialect.generic.GenericWrites;
 import io.tablediff.dialect.generic.JdbcColumn;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Numbers;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Apache Derby 10. */
 public final class DerbyDialect extends GenericDialect {
     public DerbyDialect(DatabaseMetaData metadata) throws SQLException {
-        super(metadata);
+        super(metadata, new DerbyWrites(metadata));
     }
 
     @Override
@@ -71,11 +72,6 @@ public final class DerbyDialect extends GenericDialect {
         return value.jdbcType() == Types.BLOB ? "CAST(" + standard + " AS BLOB)" : standard;
     }
 
-    @Override
-    public List<String> scriptOpening() {
-        return List.of("AUTOCOMMIT OFF");
-    }
-
     /** A select list cannot hold a NULL without a type. */
     private static String typeOfNull(int jdbcType) {
         return switch (jdbcType) {
@@ -92,5 +88,16 @@ public final class DerbyDialect extends GenericDialect {
                 "(TRIM(CAST(",
                 Sql.value(value == null ? null : Times.toSql(value), Types.VARCHAR),
                 " AS VARCHAR(40))))");
+    }
+
+    private static final class DerbyWrites extends GenericWrites {
+        DerbyWrites(DatabaseMetaData metadata) throws SQLException {
+            super(metadata);
+        }
+
+        @Override
+        public List<String> scriptOpening() {
+            return List.of("AUTOCOMMIT OFF");
+        }
     }
 }

@@ -3,6 +3,7 @@ package io.tablediff.dialect.duckdb;
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import io.tablediff.dialect.generic.GenericDialect;
+import io.tablediff.dialect.generic.GenericWrites;
 import io.tablediff.model.Side;
 import io.tablediff.sql.Access;
 import io.tablediff.sql.Catalog;
@@ -19,7 +20,7 @@ import java.util.Optional;
 /** DuckDB 1.3 and later. */
 public final class DuckDbDialect extends GenericDialect {
     public DuckDbDialect(DatabaseMetaData metadata) throws SQLException {
-        super(metadata);
+        super(metadata, new DuckDbWrites(metadata));
     }
 
     @Override
@@ -42,25 +43,6 @@ public final class DuckDbDialect extends GenericDialect {
     }
 
     @Override
-    public boolean insertsManyRows() {
-        return true;
-    }
-
-    @Override
-    public Optional<Sql> deleteOne(Table table, Sql condition) {
-        return table.columns().stream().anyMatch(column -> Ascii.equalsIgnoreCase(column.name(), "rowid"))
-                ? Optional.empty()
-                : Optional.of(Sql.of(
-                        "DELETE FROM ",
-                        table.quoted(),
-                        " WHERE rowid = (SELECT min(rowid) FROM ",
-                        table.quoted(),
-                        " WHERE ",
-                        condition,
-                        ")"));
-    }
-
-    @Override
     public String literal(Sql.Value value) {
         return switch (value.object()) {
             case byte[] bytes -> "from_hex('" + HexFormat.of().formatHex(bytes) + "')";
@@ -68,11 +50,6 @@ public final class DuckDbDialect extends GenericDialect {
             when text.indexOf('\0') >= 0 -> "(" + super.literal(value).replace("\0", "' || chr(0) || '") + ")";
             case null, default -> super.literal(value);
         };
-    }
-
-    @Override
-    public List<String> scriptOpening() {
-        return List.of("SET SESSION TimeZone = 'UTC'", "BEGIN");
     }
 
     /** The driver gives no SQL state. */
@@ -88,5 +65,35 @@ public final class DuckDbDialect extends GenericDialect {
         return message.matches("(?s).*((Catalog|Binder|Parser|Permission) Error|read-only mode).*")
                 ? DatabaseException.Cause.REFUSED
                 : DatabaseException.Cause.of(error);
+    }
+
+    private static final class DuckDbWrites extends GenericWrites {
+        DuckDbWrites(DatabaseMetaData metadata) throws SQLException {
+            super(metadata);
+        }
+
+        @Override
+        public boolean insertsManyRows() {
+            return true;
+        }
+
+        @Override
+        public Optional<Sql> deleteOne(Table table, Sql condition) {
+            return table.columns().stream().anyMatch(column -> Ascii.equalsIgnoreCase(column.name(), "rowid"))
+                    ? Optional.empty()
+                    : Optional.of(Sql.of(
+                            "DELETE FROM ",
+                            table.quoted(),
+                            " WHERE rowid = (SELECT min(rowid) FROM ",
+                            table.quoted(),
+                            " WHERE ",
+                            condition,
+                            ")"));
+        }
+
+        @Override
+        public List<String> scriptOpening() {
+            return List.of("SET SESSION TimeZone = 'UTC'", "BEGIN");
+        }
     }
 }

@@ -3,13 +3,11 @@ package io.tablediff.dialect.generic;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Times;
 import io.tablediff.sql.Catalog;
-import io.tablediff.sql.Column;
 import io.tablediff.sql.ColumnType;
 import io.tablediff.sql.Dialect;
 import io.tablediff.sql.Sql;
-import io.tablediff.sql.Table;
+import io.tablediff.sql.Writes;
 import java.math.BigDecimal;
-import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -23,19 +21,26 @@ import java.util.HexFormat;
 public class GenericDialect implements Dialect {
     private final String quote;
     private final Vendor vendor;
-    private final boolean selectsForUpdate;
-    private final boolean repeatsReads;
+    private final Writes writes;
 
     public GenericDialect(DatabaseMetaData metadata) throws SQLException {
+        this(metadata, new GenericWrites(metadata));
+    }
+
+    protected GenericDialect(DatabaseMetaData metadata, Writes writes) throws SQLException {
         quote = metadata.getIdentifierQuoteString().strip();
         vendor = Vendor.of(metadata.getDatabaseProductName());
-        selectsForUpdate = metadata.supportsSelectForUpdate();
-        repeatsReads = metadata.supportsTransactionIsolationLevel(Connection.TRANSACTION_REPEATABLE_READ);
+        this.writes = writes;
     }
 
     @Override
     public Catalog catalog() {
         return new GenericCatalog(this::type);
+    }
+
+    @Override
+    public Writes writes() {
+        return writes;
     }
 
     protected ColumnType.Builder type(JdbcColumn column) {
@@ -48,25 +53,6 @@ public class GenericDialect implements Dialect {
             throw new DiffException("This database cannot quote the name " + identifier);
         }
         return quote + identifier.replace(quote, quote + quote) + quote;
-    }
-
-    @Override
-    public String lockClause() {
-        return selectsForUpdate ? " FOR UPDATE" : "";
-    }
-
-    /** Below this level, engines that lock by cursor let go of a row as soon as it has been read. */
-    @Override
-    public int writeIsolation() {
-        return repeatsReads ? Connection.TRANSACTION_REPEATABLE_READ : Connection.TRANSACTION_NONE;
-    }
-
-    @Override
-    public String identityOverride(Table table) {
-        return vendor.overridesIdentity()
-                        && table.columns().stream().anyMatch(column -> column.is(Column.Trait.IDENTITY))
-                ? " OVERRIDING SYSTEM VALUE"
-                : "";
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.tablediff.dialect.h2;
 
 import com.google.common.base.Strings;
 import io.tablediff.dialect.generic.GenericDialect;
+import io.tablediff.dialect.generic.GenericWrites;
 import io.tablediff.model.ValueKind;
 import io.tablediff.sql.Catalog;
 import io.tablediff.sql.Column;
@@ -22,7 +23,7 @@ public final class H2Dialect extends GenericDialect {
     private final Connection connection;
 
     public H2Dialect(DatabaseMetaData metadata) throws SQLException {
-        super(metadata);
+        super(metadata, new H2Writes(metadata));
         connection = metadata.getConnection();
     }
 
@@ -33,10 +34,15 @@ public final class H2Dialect extends GenericDialect {
 
     @Override
     public Optional<String> random() {
+        return Optional.of("RAND()");
+    }
+
+    @Override
+    public Optional<String> limit(int rows) {
         // Several compatibility modes have no LIMIT.
         try {
             connection.prepareStatement("SELECT 1 LIMIT 1").close();
-            return Optional.of("RAND()");
+            return Optional.of(" LIMIT " + rows);
         } catch (SQLException noLimit) {
             return Optional.empty();
         }
@@ -47,21 +53,6 @@ public final class H2Dialect extends GenericDialect {
         return column.type().kind() == ValueKind.TEXT && column.type().exactMatch() != null
                 ? "STRINGTOUTF8(" + column.quoted() + ")"
                 : column.quoted();
-    }
-
-    @Override
-    public int writeIsolation() {
-        return Connection.TRANSACTION_NONE;
-    }
-
-    @Override
-    public boolean insertsManyRows() {
-        return true;
-    }
-
-    @Override
-    public Optional<Sql> deleteOne(Table table, Sql condition) {
-        return Optional.of(Sql.of("DELETE FROM ", table.quoted(), " WHERE ", condition, " FETCH FIRST ROW ONLY"));
     }
 
     @Override
@@ -84,11 +75,6 @@ public final class H2Dialect extends GenericDialect {
     }
 
     @Override
-    public List<String> scriptOpening() {
-        return List.of("BEGIN");
-    }
-
-    @Override
     public DatabaseException.Cause classify(SQLException error) {
         return switch (Strings.nullToEmpty(error.getSQLState())) {
             case "HYT00", "90131" -> DatabaseException.Cause.CONTENTION;
@@ -101,5 +87,31 @@ public final class H2Dialect extends GenericDialect {
     /** RunScript reads a file in the platform's encoding, so all else is escaped. */
     private static boolean isPlain(int unit) {
         return unit >= ' ' && unit <= '~';
+    }
+
+    private static final class H2Writes extends GenericWrites {
+        H2Writes(DatabaseMetaData metadata) throws SQLException {
+            super(metadata);
+        }
+
+        @Override
+        public int writeIsolation() {
+            return Connection.TRANSACTION_NONE;
+        }
+
+        @Override
+        public boolean insertsManyRows() {
+            return true;
+        }
+
+        @Override
+        public Optional<Sql> deleteOne(Table table, Sql condition) {
+            return Optional.of(Sql.of("DELETE FROM ", table.quoted(), " WHERE ", condition, " FETCH FIRST ROW ONLY"));
+        }
+
+        @Override
+        public List<String> scriptOpening() {
+            return List.of("BEGIN");
+        }
     }
 }

@@ -1,6 +1,7 @@
 package io.tablediff.dialect.hsqldb;
 
 import io.tablediff.dialect.generic.GenericDialect;
+import io.tablediff.dialect.generic.GenericWrites;
 import io.tablediff.dialect.generic.JdbcColumn;
 import io.tablediff.sql.ColumnType;
 import io.tablediff.sql.Sql;
@@ -12,7 +13,7 @@ import java.util.List;
 /** HSQLDB 2. */
 public final class HsqlDbDialect extends GenericDialect {
     public HsqlDbDialect(DatabaseMetaData metadata) throws SQLException {
-        super(metadata);
+        super(metadata, new HsqlDbWrites(metadata));
     }
 
     /** The engine's calendar is Julian before October 1582. Only text is bound without a shift to it. */
@@ -26,11 +27,6 @@ public final class HsqlDbDialect extends GenericDialect {
         };
     }
 
-    @Override
-    public List<String> scriptOpening() {
-        return List.of("SET AUTOCOMMIT FALSE");
-    }
-
     private ColumnType.Builder fromText(JdbcColumn column, String type) {
         ColumnType.Builder standard = super.type(column);
         return standard.accepts(
@@ -39,5 +35,16 @@ public final class HsqlDbDialect extends GenericDialect {
                         "CAST(",
                         Sql.value(value == null ? null : value.replace('T', ' ').replace("Z", "+00:00"), Types.VARCHAR),
                         " AS " + type + ")"));
+    }
+
+    private static final class HsqlDbWrites extends GenericWrites {
+        HsqlDbWrites(DatabaseMetaData metadata) throws SQLException {
+            super(metadata);
+        }
+
+        @Override
+        public List<String> scriptOpening() {
+            return List.of("SET AUTOCOMMIT FALSE");
+        }
     }
 }

@@ -29,21 +29,39 @@ import java.util.stream.Stream;
 
 /** Reads information_schema. */
 record MySqlCatalog(boolean mariaDb) implements Catalog {
+    /** What TiDB gives for every server. */
+    private static final String NO_UUID = "00000000-0000-0000-0000-000000000000";
+
+    /**
+     * MariaDB has no server UUID, and default installations share their id and folder. server_uid, in newer releases,
+     * is a hash of the network card's address and the port. Both terms of the start time use the statement's clock.
+     */
+    private static final String MACHINE_AND_START = """
+            IFNULL((SELECT variable_value FROM information_schema.global_variables WHERE variable_name = 'SERVER_UID'), ''),
+            (SELECT UNIX_TIMESTAMP() - CAST(variable_value AS SIGNED) FROM information_schema.global_status WHERE variable_name = 'UPTIME')""";
+
     @Override
     public Database identify(Session session) {
         String url = DatabaseException.withoutCredentials(session.metadata(DatabaseMetaData::getURL));
         String server = mariaDb ? "CONCAT_WS('/', @@server_id, @@datadir)" : "@@server_uuid";
-        Sql sql = Sql.of(
-                "SELECT " + server
-                        + ", CONCAT_WS('/', @@hostname, @@port, @@datadir), IFNULL(DATABASE(), ''), @@character_set_connection, IFNULL(@@character_set_results, 'utf8mb4')");
+        Sql sql = Sql.of("SELECT " + server
+                + ", CONCAT_WS('/', @@hostname, @@port, @@datadir), IFNULL(DATABASE(), ''), @@character_set_connection, IFNULL(@@character_set_results, 'utf8mb4'), "
+                + (mariaDb ? MACHINE_AND_START : "'', ''"));
         return session.query(sql, row -> {
                     // Any other character set turns what it lacks into question marks, on both sides alike.
                     if (!row.getString(4).equals("utf8mb4") || !row.getString(5).equals("utf8mb4")) {
                         throw new DiffException("The " + session.side()
                                 + " connection does not use utf8mb4; remove the character set options from its URL");
                     }
+                    String identity = row.getString(1);
+                    String host = row.getString(2) + "/" + row.getString(6);
+                    boolean anonymous = mariaDb || identity.equals(NO_UUID);
                     return new Database(
-                            row.getString(1), row.getString(1) + "/" + row.getString(2), url, row.getString(3));
+                            identity,
+                            String.join("/", identity, host, row.getString(7)),
+                            url,
+                            row.getString(3),
+                            anonymous ? host : "");
                 })
                 .getFirst();
     }
@@ -78,10 +96,20 @@ record MySqlCatalog(boolean mariaDb) implements Catalog {
         session.query(Sql.of("SELECT * FROM ", dialect.quote(table), " LIMIT 0"), row -> true);
         List<Index> indexes = indexes(session, table);
         Sql storage = Sql.of(
-                "SELECT table_rows, engine IS NULL OR engine IN (SELECT engine FROM information_schema.engines WHERE transactions = 'YES') FROM information_schema.tables",
+                "SELECT table_rows, engine IS NULL OR engine IN (SELECT engine FROM information_schema.engines WHERE transactions = 'YES'), IFNULL(UNIX_TIMESTAMP(create_time), '') FROM information_schema.tables",
                 named("table_schema", table));
         return session.query(
-                        storage, row -> new Table(table, dialect, columns, indexes, row.getLong(1), row.getBoolean(2)))
+                        storage,
+                        row -> new Table(
+                                table,
+                                dialect,
+                                columns,
+                                indexes,
+                                row.getLong(1),
+                                row.getBoolean(2),
+                                row.getString(3),
+                                List.of(),
+                                false))
                 .getFirst();
     }
 

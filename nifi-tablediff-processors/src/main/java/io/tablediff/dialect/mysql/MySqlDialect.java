@@ -15,7 +15,7 @@ import io.tablediff.sql.Digests;
 import io.tablediff.sql.Replication;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
-import io.tablediff.sql.Table;
+import io.tablediff.sql.Writes;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.DatabaseMetaData;
@@ -35,12 +35,11 @@ public final class MySqlDialect implements Dialect {
      * Strict, keeps a key of zero, allows zero dates and strips CHAR padding. The kept modes say how the driver escapes
      * values and what the user's filter means.
      */
-    private static final String SQL_MODE =
-            "CONCAT_WS(',', 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES'"
-                    + Stream.of("NO_BACKSLASH_ESCAPES", "ANSI_QUOTES", "PIPES_AS_CONCAT")
-                            .map(mode -> ", IF(FIND_IN_SET('" + mode + "', @@sql_mode), '" + mode + "', NULL)")
-                            .collect(Collectors.joining())
-                    + ")";
+    static final String SQL_MODE = "CONCAT_WS(',', 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES'"
+            + Stream.of("NO_BACKSLASH_ESCAPES", "ANSI_QUOTES", "PIPES_AS_CONCAT")
+                    .map(mode -> ", IF(FIND_IN_SET('" + mode + "', @@sql_mode), '" + mode + "', NULL)")
+                    .collect(Collectors.joining())
+            + ")";
 
     private static final CharMatcher NEEDS_HEX =
             CharMatcher.javaIsoControl().or(CharMatcher.is('\\')).precomputed();
@@ -124,6 +123,11 @@ public final class MySqlDialect implements Dialect {
     }
 
     @Override
+    public Optional<String> limit(int rows) {
+        return Optional.of(" LIMIT " + rows);
+    }
+
+    @Override
     public Optional<String> random() {
         return Optional.of("RAND()");
     }
@@ -141,21 +145,6 @@ public final class MySqlDialect implements Dialect {
     @Override
     public int keysPerLookup() {
         return 1_000;
-    }
-
-    @Override
-    public boolean explainChecksRights() {
-        return true;
-    }
-
-    @Override
-    public boolean insertsManyRows() {
-        return true;
-    }
-
-    @Override
-    public Optional<Sql> deleteOne(Table table, Sql condition) {
-        return Optional.of(Sql.of("DELETE FROM ", table.quoted(), " WHERE ", condition, " LIMIT 1"));
     }
 
     @Override
@@ -179,11 +168,6 @@ public final class MySqlDialect implements Dialect {
     }
 
     @Override
-    public List<String> scriptOpening() {
-        return List.of("SET NAMES utf8mb4", "SET time_zone = '+00:00', sql_mode = " + SQL_MODE, "START TRANSACTION");
-    }
-
-    @Override
     public DatabaseException.Cause classify(SQLException error) {
         return switch (error.getErrorCode()) {
             case 1205, 1213, 1020 -> DatabaseException.Cause.CONTENTION;
@@ -198,5 +182,10 @@ public final class MySqlDialect implements Dialect {
 
     private static String hex(byte[] bytes) {
         return "X'" + HexFormat.of().formatHex(bytes) + "'";
+    }
+
+    @Override
+    public Writes writes() {
+        return new MySqlWrites();
     }
 }

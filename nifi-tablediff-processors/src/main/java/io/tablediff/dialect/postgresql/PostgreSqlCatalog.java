@@ -1,5 +1,10 @@
 package io.tablediff.dialect.postgresql;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.graph.Traverser;
 import io.tablediff.model.TableName;
 import io.tablediff.sql.Catalog;
 import io.tablediff.sql.Column;
@@ -66,15 +71,14 @@ final class PostgreSqlCatalog implements Catalog {
                     ELSE (SELECT concat_ws(' ', o.collprovider, coalesce(j->>'colllocale', j->>'colliculocale', j->>'collcollate'), j->>'collicurules', o.collversion) FROM to_jsonb(o) j) END) AS collation,
                 ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = y.oid ORDER BY enumsortorder) AS labels,
                 EXISTS (SELECT FROM pg_index i WHERE i.indrelid = a.attrelid AND i.indisunique AND a.attnum = ANY ((i.indkey::int2[])[:i.indnkeyatts - 1])) AS keyed,
-                (SELECT greatest(reltuples, 0)::bigint FROM t) AS estimate
+                (SELECT greatest(reltuples, 0)::bigint FROM t) AS estimate, (SELECT relhassubclass AND relkind <> 'p' FROM t) AS parent
             FROM a JOIN base USING (attnum) JOIN pg_type y ON y.oid = base.typid AND (y.typtype <> 'd' OR y.typname = 'lo')
             LEFT JOIN pg_collation o ON o.oid = a.attcollation
             LEFT JOIN pg_attrdef f ON f.adrelid = a.attrelid AND f.adnum = a.attnum
             ORDER BY a.attnum""";
 
-    /** A parent's index does not cover the tables that inherit from it, so it proves no uniqueness. */
     private static final String INDEXES = """
-            SELECT c.relname, i.indisprimary, i.indisunique AND NOT (t.relhassubclass AND t.relkind = 'r'),
+            SELECT c.relname, i.indisprimary, i.indisunique,
                 i.indpred IS NULL AND i.indexprs IS NULL AND m.amname = 'btree'
                     AND NOT EXISTS (SELECT FROM pg_opclass p WHERE p.oid = ANY (i.indclass) AND NOT p.opcdefault),
                 ARRAY(SELECT a.attname::text FROM pg_attribute a WHERE a.attrelid = t.oid AND (a.attnum = ANY ((i.indkey::int2[])[:i.indnkeyatts - 1])
@@ -95,6 +99,13 @@ final class PostgreSqlCatalog implements Catalog {
             SELECT t.oid || '/' || coalesce((SELECT relfilenode FROM tree JOIN pg_class c ON c.oid = id
                     WHERE relfilenode <> 0 ORDER BY id <> t.oid, id LIMIT 1), 0)
             FROM t""";
+
+    /** Other sessions' temporary tables can inherit too, but their rows are never seen. */
+    private static final String CHILDREN = """
+            SELECT pn.nspname, p.relname, cn.nspname, c.relname
+            FROM pg_inherits JOIN pg_class p ON p.oid = inhparent JOIN pg_namespace pn ON pn.oid = p.relnamespace
+            JOIN pg_class c ON c.oid = inhrelid JOIN pg_namespace cn ON cn.oid = c.relnamespace
+            WHERE p.relkind IN ('r', 'f') AND c.relpersistence <> 't' ORDER BY 3, 4""";
 
     private static final String FOREIGN_KEYS = """
             SELECT cn.nspname, c.relname, pn.nspname, p.relname, k.confdeltype IN ('c', 'n', 'd'), k.confupdtype IN ('c', 'n', 'd'),
@@ -117,32 +128,56 @@ final class PostgreSqlCatalog implements Catalog {
 
     @Override
     public List<Listed> tables(Session session) {
+        ListMultimap<TableName, TableName> children = children(session);
         return session.query(
-                Sql.of(TABLES),
-                row -> new Listed(new TableName(row.getString(1), row.getString(2)), row.getBoolean(3)));
+                Sql.of(TABLES), row -> new Listed(name(row, 1), row.getBoolean(3), children.get(name(row, 1))));
     }
 
     @Override
     public Table describe(Session session, TableName table) {
-        List<Map.Entry<Column, Long>> columns = session.query(
+        return describe(session, table, false);
+    }
+
+    @Override
+    public Table describeOwnRows(Session session, TableName table) {
+        return describe(session, table, true);
+    }
+
+    private static Table describe(Session session, TableName table, boolean ownRows) {
+        record Described(Column column, long estimate, boolean parent) {}
+        List<Described> columns = session.query(
                 Sql.of("WITH RECURSIVE ", named(table), ", ", COLUMNS),
-                row -> Map.entry(column(session.dialect(), row), row.getLong("estimate")));
+                row -> new Described(
+                        column(session.dialect(), row), row.getLong("estimate"), row.getBoolean("parent")));
+        List<TableName> descendants = ownRows || columns.stream().noneMatch(Described::parent)
+                ? List.of()
+                : ImmutableList.copyOf(Iterables.skip(
+                        Traverser.forGraph(children(session)::get).breadthFirst(table), 1));
+        // A parent's index does not cover the tables that inherit from it, so with their rows it proves no uniqueness.
         List<Index> indexes = session.query(
                 Sql.of("WITH ", named(table), INDEXES),
                 row -> new Index(
                         row.getString(1),
                         names(row, 5),
                         row.getBoolean(2),
-                        row.getBoolean(3),
+                        row.getBoolean(3) && descendants.isEmpty(),
                         row.getBoolean(4),
                         row.getLong(6)));
         return new Table(
                 table,
                 session.dialect(),
-                columns.stream().map(Map.Entry::getKey).toList(),
+                columns.stream().map(Described::column).toList(),
                 indexes,
-                columns.isEmpty() ? 0 : columns.getFirst().getValue(),
-                true);
+                columns.isEmpty() ? 0 : columns.getFirst().estimate(),
+                true,
+                "",
+                descendants,
+                ownRows);
+    }
+
+    private static ListMultimap<TableName, TableName> children(Session session) {
+        return ImmutableListMultimap.copyOf(
+                session.query(Sql.of(CHILDREN), row -> Map.entry(name(row, 1), name(row, 3))));
     }
 
     @Override
@@ -156,9 +191,9 @@ final class PostgreSqlCatalog implements Catalog {
         return session.query(
                 Sql.of("WITH ", named(table), FOREIGN_KEYS),
                 row -> new ForeignKey(
-                        new TableName(row.getString(1), row.getString(2)),
+                        name(row, 1),
                         names(row, 7),
-                        new TableName(row.getString(3), row.getString(4)),
+                        name(row, 3),
                         names(row, 8),
                         row.getBoolean(5),
                         row.getBoolean(6)));
@@ -168,7 +203,7 @@ final class PostgreSqlCatalog implements Catalog {
     public Optional<BigDecimal> lastIdentity(Session session, Table table, Column column) {
         Sql sql = Sql.of(
                 "SELECT coalesce(s.last_value, s.start_value - 1) FROM pg_sequences s, pg_get_serial_sequence(",
-                Sql.value(table.quoted()),
+                Sql.value(table.quotedName()),
                 ", ",
                 Sql.value(column.name()),
                 ") q WHERE format('%I.%I', s.schemaname, s.sequencename) = q AND s.increment_by > 0");
@@ -221,5 +256,10 @@ final class PostgreSqlCatalog implements Catalog {
 
     private static List<String> names(ResultSet row, int column) throws SQLException {
         return List.of((String[]) row.getArray(column).getArray());
+    }
+
+    /** From a schema column and the one after it. */
+    static TableName name(ResultSet row, int column) throws SQLException {
+        return new TableName(row.getString(column), row.getString(column + 1));
     }
 }

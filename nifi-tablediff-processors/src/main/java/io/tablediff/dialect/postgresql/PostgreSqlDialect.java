@@ -15,7 +15,7 @@ import io.tablediff.sql.Digests;
 import io.tablediff.sql.Replication;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
-import io.tablediff.sql.Table;
+import io.tablediff.sql.Writes;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.HexFormat;
@@ -25,7 +25,7 @@ import java.util.Optional;
 /** PostgreSQL 12 and later. */
 public final class PostgreSqlDialect implements Dialect {
     /** What fixes the text of values. With row security off, a policy that would hide rows is an error. */
-    private static final String VALUE_SETTINGS =
+    static final String VALUE_SETTINGS =
             "SET LOCAL TimeZone = 'UTC'; SET LOCAL IntervalStyle = 'iso_8601'; SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = 'hex'; SET LOCAL row_security = off";
 
     /** Bounds from a VALUES list are unknown to the planner, which would otherwise scan the table for each range. */
@@ -109,6 +109,11 @@ public final class PostgreSqlDialect implements Dialect {
     }
 
     @Override
+    public Optional<String> limit(int rows) {
+        return Optional.of(" LIMIT " + rows);
+    }
+
+    @Override
     public Optional<String> random() {
         return Optional.of("random()");
     }
@@ -129,36 +134,6 @@ public final class PostgreSqlDialect implements Dialect {
     }
 
     @Override
-    public String identityOverride(Table table) {
-        return table.columns().stream().anyMatch(column -> column.is(Column.Trait.IDENTITY))
-                ? " OVERRIDING SYSTEM VALUE"
-                : "";
-    }
-
-    @Override
-    public boolean explainChecksRights() {
-        return true;
-    }
-
-    @Override
-    public boolean insertsManyRows() {
-        return true;
-    }
-
-    @Override
-    public Optional<Sql> deleteOne(Table table, Sql condition) {
-        return Optional.of(Sql.of(
-                "DELETE FROM ",
-                table.quoted(),
-                " WHERE (tableoid, ctid) = (SELECT tableoid, ctid FROM ",
-                table.quoted(),
-                " WHERE ",
-                condition,
-                " LIMIT 1) AND ",
-                condition));
-    }
-
-    @Override
     public String fromOneRow() {
         return "";
     }
@@ -171,11 +146,6 @@ public final class PostgreSqlDialect implements Dialect {
             case byte[] bytes -> "decode('" + HexFormat.of().formatHex(bytes) + "', 'hex')";
             case Object number -> number.toString();
         };
-    }
-
-    @Override
-    public List<String> scriptOpening() {
-        return List.of("SET client_encoding = 'UTF8'", "BEGIN", VALUE_SETTINGS);
     }
 
     @Override
@@ -204,5 +174,10 @@ public final class PostgreSqlDialect implements Dialect {
                 .forEach(unit -> escaped.append(
                         unit == '\\' ? "\\\\" : unit < ' ' ? "\\x%02x".formatted(unit) : String.valueOf((char) unit)));
         return escaped.append('\'').toString();
+    }
+
+    @Override
+    public Writes writes() {
+        return new PostgreSqlWrites();
     }
 }

@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import io.tablediff.dialect.generic.GenericDialect;
+import io.tablediff.dialect.generic.GenericWrites;
 import io.tablediff.sql.Catalog;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.DatabaseException;
@@ -24,7 +25,7 @@ public final class SqliteDialect extends GenericDialect {
     private static final int CONSTRAINT = 19;
 
     public SqliteDialect(DatabaseMetaData metadata) throws SQLException {
-        super(metadata);
+        super(metadata, new SqliteWrites(metadata));
     }
 
     @Override
@@ -41,22 +42,6 @@ public final class SqliteDialect extends GenericDialect {
     @Override
     public String exactly(Column column) {
         return column.quoted() + " COLLATE BINARY";
-    }
-
-    @Override
-    public Optional<Sql> deleteOne(Table table, Sql condition) {
-        return Stream.of("rowid", "_rowid_", "oid")
-                .filter(alias ->
-                        table.columns().stream().noneMatch(column -> Ascii.equalsIgnoreCase(column.name(), alias)))
-                .findFirst()
-                .map(rowId -> Sql.of(
-                        "DELETE FROM ",
-                        table.quoted(),
-                        " WHERE " + rowId + " = (SELECT " + rowId + " FROM ",
-                        table.quoted(),
-                        " WHERE ",
-                        condition,
-                        " LIMIT 1)"));
     }
 
     @Override
@@ -77,11 +62,6 @@ public final class SqliteDialect extends GenericDialect {
     }
 
     @Override
-    public List<String> scriptOpening() {
-        return List.of("BEGIN");
-    }
-
-    @Override
     public DatabaseException.Cause classify(SQLException error) {
         return switch (error.getErrorCode()) {
             case BUSY, LOCKED -> DatabaseException.Cause.CONTENTION;
@@ -92,5 +72,32 @@ public final class SqliteDialect extends GenericDialect {
                         : DatabaseException.Cause.OTHER;
             default -> DatabaseException.Cause.of(error);
         };
+    }
+
+    private static final class SqliteWrites extends GenericWrites {
+        SqliteWrites(DatabaseMetaData metadata) throws SQLException {
+            super(metadata);
+        }
+
+        @Override
+        public Optional<Sql> deleteOne(Table table, Sql condition) {
+            return Stream.of("rowid", "_rowid_", "oid")
+                    .filter(alias ->
+                            table.columns().stream().noneMatch(column -> Ascii.equalsIgnoreCase(column.name(), alias)))
+                    .findFirst()
+                    .map(rowId -> Sql.of(
+                            "DELETE FROM ",
+                            table.quoted(),
+                            " WHERE " + rowId + " = (SELECT " + rowId + " FROM ",
+                            table.quoted(),
+                            " WHERE ",
+                            condition,
+                            " LIMIT 1)"));
+        }
+
+        @Override
+        public List<String> scriptOpening() {
+            return List.of("BEGIN");
+        }
     }
 }
