@@ -16,6 +16,7 @@ class ArchitectureTest {
             "sql",
             "dialect",
             "connection",
+            "rows",
             "plan",
             "diff",
             "checksum",

@@ -1,6 +1,5 @@
 package io.tablediff.checksum;
 
-import com.google.common.collect.Lists;
 import io.tablediff.connection.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.Side;
@@ -8,18 +7,19 @@ import io.tablediff.model.ValueKind;
 import io.tablediff.plan.ColumnPair;
 import io.tablediff.plan.TableMatch;
 import io.tablediff.plan.TablePlan;
+import io.tablediff.rows.Checksum;
+import io.tablediff.rows.RowSource;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.ColumnType;
+import io.tablediff.sql.Computed;
 import io.tablediff.sql.Digests;
 import io.tablediff.sql.KeyRange;
-import io.tablediff.sql.Scan;
 import io.tablediff.sql.Sql;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
+import java.sql.ResultSet;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Has the databases hash ranges, and give the fingerprints of single rows. */
 final class DatabaseChecksummer implements Checksummer {
-    private static final int RANGES_PER_STATEMENT = 64;
+
     /** A digest for each row costs the database more than sending a short row does. */
     private static final int MOST_UNHASHED_FIELDS = 16;
 
@@ -80,10 +80,10 @@ final class DatabaseChecksummer implements Checksummer {
     }
 
     /**
-     * Columns whose values are equal on the two sides only for equal rows. Empty for short rows of two engines, which take
+     * Values that are equal on the two sides only for equal rows. Empty for short rows of two engines, which take
      * longer to print alike than to send as they are.
      */
-    Optional<Both<Column>> fingerprints() {
+    Optional<Both<Computed>> fingerprints() {
         boolean isLong = fields.source().size() > MOST_UNHASHED_FIELDS
                 || fields.source().stream()
                         .anyMatch(field ->
@@ -91,37 +91,27 @@ final class DatabaseChecksummer implements Checksummer {
         return sameEngine || isLong ? Optional.of(Both.of(side -> fingerprint(side, isLong))) : Optional.empty();
     }
 
-    private Column fingerprint(Side side, boolean isLong) {
+    private Computed fingerprint(Side side, boolean isLong) {
         List<Digests.Field> row = fields.on(side);
-        ColumnType.Builder type = ColumnType.of("fingerprint", ValueKind.OTHER)
-                .length(isLong || !needsOrder() ? SHA_256_DIGITS : (long) row.size() * LONGEST_SMALL_CHARACTERS);
-        String expression;
-        if (needsOrder()) {
-            expression = digests.on(side).sharedRow(row, sameEngine, side, isLong);
-            // The bytes need not be valid text, and no two may be read as the same.
-            type.reader((result, column) -> new String(result.getBytes(column), StandardCharsets.ISO_8859_1));
-        } else {
-            expression = digests.on(side).typed().orElseThrow().row(row, salt);
+        if (!needsOrder()) {
+            return new Computed(
+                    Sql.of(digests.on(side).typed().orElseThrow().row(row, salt)),
+                    ResultSet::getString,
+                    SHA_256_DIGITS);
         }
-        return new Column("", expression, type.build(), false, Set.of());
+        return new Computed(
+                Sql.of(digests.on(side).sharedRow(row, sameEngine, side, isLong)),
+                // The bytes need not be valid text, and no two may be read as the same.
+                (result, column) -> new String(result.getBytes(column), StandardCharsets.ISO_8859_1),
+                isLong ? SHA_256_DIGITS : (long) row.size() * LONGEST_SMALL_CHARACTERS);
     }
 
     @Override
-    public List<Checksum> of(Sessions sessions, Side side, Scan scan, List<KeyRange> ranges) {
-        List<Checksum> checksums = new ArrayList<>();
-        for (List<KeyRange> batch : Lists.partition(ranges, RANGES_PER_STATEMENT)) {
-            Digests.Request request = new Digests.Request(scan, fields.on(side), order.on(side), batch, sameEngine);
-            Sql sql = needsOrder()
-                    ? digests.on(side).shared(request, side)
-                    : digests.on(side).typed().orElseThrow().ranges(request, salt);
-            sessions
-                    .on(side)
-                    .query(sql, row -> Map.entry(row.getInt(1), new Checksum(row.getLong(2), row.getString(3))))
-                    .stream()
-                    .sorted(Map.Entry.comparingByKey())
-                    .forEach(part -> checksums.add(part.getValue()));
-        }
-        return checksums;
+    public List<Checksum> of(Sessions sessions, Side side, RowSource rows, List<KeyRange> ranges) {
+        return rows.checksums(
+                sessions,
+                new Digests.Recipe(fields.on(side), order.on(side), sameEngine, needsOrder() ? null : salt),
+                ranges);
     }
 
     private Digests.Field field(ColumnPair pair, Side side) {

@@ -1,102 +1,222 @@
 package io.tablediff.compare;
 
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
 import io.tablediff.connection.BoundedReads;
 import io.tablediff.connection.Sessions;
 import io.tablediff.diff.Difference;
+import io.tablediff.model.Both;
+import io.tablediff.model.DiffException;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
+import io.tablediff.model.TooLargeException;
 import io.tablediff.plan.TableMatch;
+import io.tablediff.rows.Keys;
+import io.tablediff.rows.RowSource;
+import io.tablediff.rows.TableRows;
 import io.tablediff.sql.Column;
-import io.tablediff.sql.Cursor;
+import io.tablediff.sql.Projection;
+import io.tablediff.sql.RowStream;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
-import io.tablediff.sql.Table;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Finds the present state of given rows on one side, outside any range or filter. The database narrows; Java matches. */
+/**
+ * Finds the present state of given rows on one side, outside any range or filter. The database narrows the search by
+ * the key, or without one by a few of the columns. Java decides which of the rows found are the wanted ones.
+ */
 public final class KeyLookup {
-    /** Rows without a key are searched by a few of their columns. */
     private static final int KEYLESS_SEARCH_COLUMNS = 6;
 
-    private static final int MOST_VALUES = 2_000;
+    /** How much more than twice the wanted rows a result may hold, since rows grow and their partners differ. */
+    private static final long SPARE_BYTES = 24 << 20;
 
     private final TableMatch match;
     private final Side side;
+    private final RowSource rows;
     private final List<Integer> searched;
+    private final List<Column> searchedColumns;
+    private final boolean unique;
+    private final AbsenceProof absence;
 
     public KeyLookup(TableMatch match, Side side) {
         this.match = match;
         this.side = side;
-        Set<String> indexed = match.table(side).indexes().stream()
-                .flatMap(index -> index.columns().stream())
-                .collect(Collectors.toSet());
-        this.searched = match.keyed()
-                ? match.keyPositions()
-                : match.keyPositions().stream()
-                        .filter(position -> match.pairs().get(position).hasOneSpelling())
-                        .sorted(Comparator.comparing((Integer position) ->
-                                        !indexed.contains(column(position).name()))
-                                .thenComparing(
-                                        position -> column(position).type().size() != null))
-                        .limit(KEYLESS_SEARCH_COLUMNS)
-                        .toList();
+        this.rows = match.rows(side).where(match.present(side));
+        this.searched = match.keyed() ? match.keyPositions() : bestToSearchBy();
+        this.searchedColumns = searched.stream().map(this::column).toList();
+        this.unique = match.enforcesKey(side);
+        this.absence = new AbsenceProof(searchedColumns, unique);
+    }
+
+    /**
+     * Gives the consumer the copies that each side now has of each row. Rows that together hold too much are read in halves.
+     * A row that a side had, and that is not found there, is proven gone.
+     */
+    static <T> void findOnBoth(
+            Sessions sessions,
+            Both<KeyLookup> lookups,
+            List<T> batch,
+            Function<T, Difference> seen,
+            BiConsumer<T, Both<List<Row>>> consumer) {
+        TableMatch match = lookups.source().match;
+        inHalves(batch, part -> {
+            List<Difference> wanted = part.stream().map(seen).toList();
+            Both<Map<Row, List<Row>>> found = sessions.onBoth(session -> {
+                KeyLookup lookup = lookups.on(session.side());
+                Map<Row, List<Row>> copies =
+                        lookup.find(sessions, wanted, Projection.of(match.columns(lookup.side)), row -> row);
+                lookup.proveGone(
+                        sessions,
+                        lookup.rows,
+                        wanted.stream()
+                                .filter(row -> !copies.containsKey(row.identity(match)))
+                                .toList());
+                return copies;
+            });
+            for (T item : part) {
+                Row identity = seen.apply(item).identity(match);
+                consumer.accept(item, found.map(copies -> copies.getOrDefault(identity, List.of())));
+            }
+        });
+    }
+
+    /** The work must look its rows up before it passes any on, as it is done again in halves if they hold too much. */
+    static <T> void inHalves(List<T> batch, Consumer<List<T>> work) {
+        try {
+            work.accept(batch);
+        } catch (TooLargeException e) {
+            if (batch.size() == 1) {
+                throw e;
+            }
+            Lists.partition(batch, Math.ceilDiv(batch.size(), 2)).forEach(half -> inHalves(half, work));
+        }
+    }
+
+    /**
+     * For a repair: the copies of each wanted row in the side's table, by identity. A row that is not there has no entry.
+     *
+     * @param extra columns to read after the compared ones
+     * @param suffix ends each statement, for instance to lock the rows
+     * @throws TooLargeException if one row is above the limit, or several hold too much together
+     */
+    public Map<Row, List<Row>> find(Session session, List<Difference> wanted, List<Column> extra, String suffix) {
+        Projection<Row> projection = Projection.of(
+                Stream.concat(match.columns(side).stream(), extra.stream()).toList());
+        // Does not wait its turn for large rows, since it may hold locks.
+        BoundedReads reads = new BoundedReads(session, () -> {});
+        TableRows table = table(session.side());
+        return collect(wanted, keys -> table.lookup(reads, projection, keys, suffix), row -> row);
     }
 
     public Map<Row, List<Row>> find(Session session, List<Difference> wanted) {
         return find(session, wanted, List.of(), "");
     }
 
+    /** For a repair: the FROM and WHERE clauses that together select at least the wanted rows. */
+    public List<Sql> statements(List<Difference> wanted) {
+        return batches(wanted).stream().map(table(side)::from).toList();
+    }
+
     /**
-     * The copies of each wanted row by its identity; rows that are not there have no entry.
+     * For a repair that did not find these rows: fails unless those that this side once had are really gone.
      *
-     * @param extra columns to read after the compared ones
-     * @param suffix ends each statement, for instance to lock the rows
+     * @param database the side whose connection reaches the table
      */
-    public Map<Row, List<Row>> find(Session session, List<Difference> wanted, List<Column> extra, String suffix) {
-        Set<Row> identities = identities(wanted);
-        Map<Row, List<Row>> found = new HashMap<>();
-        for (Sql from : statements(wanted)) {
-            // Two statements can return the same row when the collation confuses their keys.
-            Map<Row, List<Row>> batch = new HashMap<>();
-            try (Cursor cursor = session.open(columns(extra), Sql.of(from, suffix), match.keyed() ? 0 : 100, 0)) {
-                cursor.forEach(row -> {
-                    Row identity = match.identity(side, row);
-                    if (identities.contains(identity)) {
-                        List<Row> copies = batch.computeIfAbsent(identity, absent -> new ArrayList<>(1));
-                        copies.add(!copies.isEmpty() && copies.getLast().equals(row) ? copies.getLast() : row);
-                    }
-                });
-            }
-            batch.forEach((identity, copies) ->
-                    found.merge(identity, copies, (one, other) -> one.size() >= other.size() ? one : other));
+    public void proveGone(Sessions sessions, Side database, List<Difference> notFound) {
+        proveGone(sessions, table(database), notFound);
+    }
+
+    /** As for a repair, but from any source of rows. The function gives the compared values of what is read. */
+    <T> Map<Row, List<T>> find(
+            Sessions sessions, List<Difference> wanted, Projection<T> projection, Function<T, Row> values) {
+        return collect(wanted, keys -> rows.lookup(sessions, projection, keys), values);
+    }
+
+    /** As {@link #find}, but holds no rows, so any number of bytes can pass. */
+    <T> void stream(
+            Sessions sessions,
+            List<Difference> wanted,
+            Projection<T> projection,
+            Function<T, Row> values,
+            BiConsumer<Row, T> found) {
+        stream(wanted, keys -> rows.lookup(sessions, projection, keys), values, found);
+    }
+
+    /** How many copies each wanted row has, by identity. Reads nothing but the key. */
+    Multiset<Row> count(Sessions sessions, List<Difference> wanted) {
+        Multiset<Row> copies = HashMultiset.create();
+        stream(
+                sessions,
+                wanted,
+                Projection.of(match.keyColumns(side)),
+                match::withKey,
+                (identity, key) -> copies.add(identity));
+        return copies;
+    }
+
+    private void proveGone(Sessions sessions, RowSource from, List<Difference> notFound) {
+        Set<Row> values = new HashSet<>();
+        notFound.stream().filter(row -> row.copies(side) > 0).forEach(row -> values.addAll(searchValues(row)));
+        if (!absence.holds(sessions, from, values)) {
+            throw new DiffException("In the " + side + ", a value of ("
+                    + searchedColumns.stream()
+                            .map(column -> column.name() + " " + column.type().declared())
+                            .collect(Collectors.joining(", "))
+                    + ") does not find its own row, so differing rows cannot be checked again or repaired."
+                    + " Name other Key Columns, or compare a view that converts the column");
         }
+    }
+
+    private <T> Map<Row, List<T>> collect(
+            List<Difference> wanted, Function<Keys, RowStream<T>> lookup, Function<T, Row> values) {
+        Map<Row, List<T>> found = new HashMap<>();
+        AtomicLong room = new AtomicLong(
+                SPARE_BYTES + 2 * wanted.stream().mapToLong(Difference::bytes).sum());
+        stream(wanted, lookup, values, (identity, row) -> {
+            List<T> copies = found.computeIfAbsent(identity, absent -> new ArrayList<>(1));
+            // Identical copies share one object.
+            boolean another = !copies.isEmpty() && copies.getLast().equals(row);
+            copies.add(another ? copies.getLast() : row);
+            boolean alone = wanted.size() == 1 && copies.size() == 1;
+            if (!another && room.addAndGet(-values.apply(row).bytes()) < 0 && !alone) {
+                throw new TooLargeException("The rows that the " + side + " has for one key hold more than "
+                        + (SPARE_BYTES >> 20) + " MB; exclude their large column");
+            }
+        });
         return found;
     }
 
-    /** Streams the rows that have a wanted key, in memory that is bounded by bytes. */
-    void stream(Sessions sessions, List<Difference> wanted, List<Column> extra, Consumer<Row> found) {
-        Set<Row> unseen = identities(wanted);
-        for (Sql from : statements(wanted)) {
-            // A collation can bring rows that were not asked for, and one row in two statements.
+    /** Gives the consumer each copy of a wanted row once, with its identity. */
+    private <T> void stream(
+            List<Difference> wanted,
+            Function<Keys, RowStream<T>> lookup,
+            Function<T, Row> values,
+            BiConsumer<Row, T> found) {
+        Set<Row> unseen =
+                wanted.stream().map(row -> row.identity(match)).collect(Collectors.toCollection(HashSet::new));
+        for (Keys keys : batches(wanted)) {
+            // A collation can bring rows that were not asked for, and bring one row in two statements.
             Set<Row> seen = new HashSet<>();
-            try (Cursor cursor = BoundedReads.open(sessions, side, columns(extra), from)) {
-                cursor.forEach(row -> {
-                    Row identity = match.identity(side, row);
+            try (RowStream<T> candidates = lookup.apply(keys)) {
+                candidates.forEach(row -> {
+                    Row identity = match.identity(side, values.apply(row));
                     if (unseen.contains(identity)) {
                         seen.add(identity);
-                        found.accept(row);
+                        found.accept(identity, row);
                     }
                 });
             }
@@ -104,43 +224,29 @@ public final class KeyLookup {
         }
     }
 
-    /** FROM and WHERE clauses that together select at least the wanted rows. */
-    public List<Sql> statements(List<Difference> wanted) {
-        Table table = match.table(side);
-        List<Row> keys = wanted.stream()
+    private List<Keys> batches(List<Difference> wanted) {
+        List<Row> values = wanted.stream()
                 .flatMap(row -> searchValues(row).stream())
                 .distinct()
                 .toList();
-        int perStatement = Math.clamp(
-                MOST_VALUES / Math.max(1, searched.size()), 1, table.dialect().keysPerLookup());
-        return Lists.partition(keys, perStatement).stream()
-                .map(batch ->
-                        Sql.of(" FROM ", table.quoted(), Sql.where(enclosed(condition(batch)), match.present(side))))
+        return Lists.partition(values, rows.keysPerLookup(searched.size())).stream()
+                .map(batch -> new Keys(searchedColumns, batch, unique))
                 .toList();
-    }
-
-    private Set<Row> identities(List<Difference> rows) {
-        return rows.stream().map(row -> row.identity(match)).collect(Collectors.toCollection(HashSet::new));
-    }
-
-    private List<Column> columns(List<Column> extra) {
-        return extra.isEmpty()
-                ? match.columns(side)
-                : Stream.concat(match.columns(side).stream(), extra.stream()).toList();
     }
 
     /** Each spelling that the key may have here. None if this side's columns cannot hold it. */
     private List<Row> searchValues(Difference row) {
         Row own = row.row(side);
+        if (own != null) {
+            return List.of(own.select(searched));
+        }
         List<Row> keys = List.of(new Row(new String[searched.size()]));
         for (int i = 0; i < searched.size(); i++) {
             int position = searched.get(i);
-            String value = (own == null ? row.leadingRow() : own).get(position);
+            String value = row.leadingRow().get(position);
             if (value != null) {
                 List<Row> longer = new ArrayList<>(1);
-                for (String spelling : own != null
-                        ? List.of(value)
-                        : match.pairs().get(position).spellings(side.other(), value)) {
+                for (String spelling : match.pairs().get(position).spellings(side.other(), value)) {
                     for (Row key : keys) {
                         longer.add(key.with(i, spelling));
                     }
@@ -151,39 +257,22 @@ public final class KeyLookup {
         return keys;
     }
 
-    private Sql condition(List<Row> keys) {
-        if (searched.isEmpty()) {
-            return Sql.EMPTY;
-        }
-        List<Column> columns = searched.stream().map(this::column).toList();
-        boolean byEquality = columns.stream().allMatch(column -> column.type().searchable())
-                && keys.stream().noneMatch(key -> key.values().contains(null));
-        Optional<Sql> listed = byEquality ? listed(columns, keys) : Optional.empty();
-        return listed.orElseGet(() -> Sql.join(
-                " OR ",
-                Lists.transform(
-                        keys,
-                        key -> Sql.of(
-                                "(",
-                                Sql.and(IntStream.range(0, key.size())
-                                        .mapToObj(i -> columns.get(i)
-                                                .type()
-                                                .search(columns.get(i).quoted(), key.get(i)))
-                                        .toList()),
-                                ")"))));
+    /** Indexed columns first, and large ones last. */
+    private List<Integer> bestToSearchBy() {
+        Set<String> indexed = match.table(side).indexes().stream()
+                .flatMap(index -> index.columns().stream())
+                .collect(Collectors.toSet());
+        return match.keyPositions().stream()
+                .filter(position -> match.pairs().get(position).hasOneSpelling())
+                .sorted(Comparator.comparing((Integer position) ->
+                                !indexed.contains(column(position).name()))
+                        .thenComparing(position -> column(position).size() != null))
+                .limit(KEYLESS_SEARCH_COLUMNS)
+                .toList();
     }
 
-    private Optional<Sql> listed(List<Column> columns, List<Row> keys) {
-        if (columns.size() > 1) {
-            return match.table(side).dialect().rowIn(columns, keys);
-        }
-        Column only = columns.getFirst();
-        return Optional.of(Sql.of(
-                only.quoted(), " IN (", Sql.join(", ", Lists.transform(keys, key -> only.bind(key.get(0)))), ")"));
-    }
-
-    private static Sql enclosed(Sql condition) {
-        return condition.isEmpty() ? condition : Sql.of("(", condition, ")");
+    private TableRows table(Side database) {
+        return TableRows.of(database, match.table(side)).where(match.present(side));
     }
 
     private Column column(int position) {

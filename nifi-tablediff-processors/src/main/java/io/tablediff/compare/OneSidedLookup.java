@@ -5,34 +5,26 @@ import io.tablediff.diff.Difference;
 import io.tablediff.model.Both;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
-import io.tablediff.model.ValueKind;
+import io.tablediff.plan.RepeatedKey;
 import io.tablediff.plan.TableMatch;
 import io.tablediff.plan.TablePlan;
-import io.tablediff.sql.Column;
-import io.tablediff.sql.ColumnType;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** Looks one-sided rows up on the other side, where a filter, another chunk or another part may have hidden them. */
 final class OneSidedLookup {
-    private static final int BATCH_ROWS = 1_000;
-    private static final int BATCH_BYTES = 4 << 20;
-
     private final Sessions sessions;
     private final TablePlan plan;
     private final TableMatch match;
+    private final Both<KeyLookup> lookups;
     private final Consumer<Difference> confirmed;
-    private final List<Difference> batch = new ArrayList<>();
-    private long batchBytes;
 
     OneSidedLookup(Sessions sessions, TablePlan plan, Consumer<Difference> confirmed) {
         this.sessions = sessions;
         this.plan = plan;
         this.match = plan.match();
+        this.lookups = Both.of(side -> new KeyLookup(match, side));
         this.confirmed = confirmed;
     }
 
@@ -41,54 +33,45 @@ final class OneSidedLookup {
         return plan.filtered() || (plan.match().keyed() && !plan.rangesPinKeys());
     }
 
-    void add(Difference oneSided) {
-        batch.add(oneSided);
-        batchBytes += oneSided.bytes();
-        if (batch.size() >= BATCH_ROWS || batchBytes >= BATCH_BYTES) {
-            flush();
+    /** Passes on each row that still differs once its partner, or all its copies, are known. */
+    void confirm(List<Difference> oneSided) {
+        if (match.keyed()) {
+            KeyLookup.inHalves(oneSided, this::findPartners);
+        } else {
+            KeyLookup.findOnBoth(
+                    sessions, lookups, oneSided, row -> row, (row, copies) -> report(Difference.ofCopies(copies)));
         }
     }
 
-    void flush() {
-        if (batch.isEmpty()) {
-            return;
-        }
-        Both<Map<Row, List<Row>>> found = sessions.onBoth(session -> {
+    private void findPartners(List<Difference> oneSided) {
+        Both<Map<Row, List<FoundRow>>> found = sessions.onBoth(session -> {
             Side side = session.side();
-            List<Difference> wanted = batch.stream()
-                    .filter(row -> !match.keyed() || row.row(side) == null)
-                    .toList();
-            return new KeyLookup(match, side)
-                    .find(session, wanted, match.keyed() ? List.of(passesFilter(plan, side)) : List.of(), "");
+            List<Difference> wanted =
+                    oneSided.stream().filter(row -> row.row(side) == null).toList();
+            return lookups.on(side).find(sessions, wanted, FoundRow.projection(plan, side), FoundRow::values);
         });
-        for (Difference row : batch) {
-            Both<List<Row>> present = found.map(rows -> rows.getOrDefault(row.identity(match), List.of()));
-            (match.keyed()
-                            ? paired(row, present.on(row.leadingSide().other()))
-                            : Optional.of(Difference.ofCopies(present)))
-                    .filter(now -> now.differs(match))
-                    .ifPresent(confirmed);
+        for (Difference row : oneSided) {
+            Side other = row.leadingSide().other();
+            List<FoundRow> partners = found.on(other).getOrDefault(row.identity(match), List.of());
+            if (partners.size() > 1) {
+                throw RepeatedKey.failure(match, other);
+            }
+            if (partners.isEmpty()) {
+                report(row);
+            } else if (!isReportedElsewhere(other, partners.getFirst())) {
+                report(row.plus(Difference.onlyOn(other, partners.getFirst().values())));
+            }
         }
-        batch.clear();
-        batchBytes = 0;
     }
 
-    /** Empty if the chunk that holds the source's row reports the pair. */
-    private Optional<Difference> paired(Difference row, List<Row> partners) {
-        if (partners.isEmpty()) {
-            return Optional.of(row);
-        }
-        int width = match.pairs().size();
-        Row partner = partners.getFirst();
-        boolean reportedElsewhere =
-                row.leadingSide() == Side.TARGET && !plan.rangesPinKeys() && "1".equals(partner.get(width));
-        return reportedElsewhere
-                ? Optional.empty()
-                : Optional.of(row.plus(Difference.onlyOn(row.leadingSide().other(), partner.first(width))));
+    /** Where partners lie in two chunks, the chunk that holds the source's row reports the pair. */
+    private boolean isReportedElsewhere(Side side, FoundRow partner) {
+        return side == Side.SOURCE && !plan.rangesPinKeys() && partner.selected();
     }
 
-    static Column passesFilter(TablePlan plan, Side side) {
-        String flag = plan.filter(side).isEmpty() ? "1" : "CASE WHEN " + plan.filter(side) + " THEN 1 ELSE 0 END";
-        return new Column("", flag, ColumnType.of("flag", ValueKind.NUMBER).build(), false, Set.of());
+    private void report(Difference row) {
+        if (row.differs(match)) {
+            confirmed.accept(row);
+        }
     }
 }

@@ -1,7 +1,6 @@
 package io.tablediff.compare;
 
 import io.tablediff.diff.Difference;
-import io.tablediff.model.DiffException;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.plan.TableMatch;
@@ -25,7 +24,7 @@ final class RowMatcher implements AutoCloseable {
     private final HashedFiles files;
     private long waitingBytes;
 
-    /** Changed rows reach the consumer as they are found, one-sided rows only in {@link #finish}. */
+    /** Changed rows and repeated keys reach the consumer as they are found, one-sided rows only in {@link #finish}. */
     RowMatcher(TableMatch match, Consumer<Difference> differing) {
         this(match, differing, WAITING_BYTES, 0);
     }
@@ -43,10 +42,6 @@ final class RowMatcher implements AutoCloseable {
         Difference earlier = waiting.remove(identity);
         Difference both = earlier == null ? seen : earlier.plus(seen);
         waitingBytes -= earlier == null ? 0 : ENTRY_BYTES + earlier.bytes();
-        if (match.keyed() && Math.max(both.sourceCopies(), both.targetCopies()) > 1) {
-            throw new DiffException(
-                    "The key " + match.keyNames(Side.SOURCE) + " is not unique in the " + both.leadingSide());
-        }
         if (match.keyed() && earlier != null) {
             report(both);
             return;
@@ -65,9 +60,9 @@ final class RowMatcher implements AutoCloseable {
         return earlier != null && earlier.copies(side) < earlier.copies(side.other());
     }
 
-    /** Whether the row's partner is certain not to have come so far. */
-    boolean lacks(Side side, Row row) {
-        return files.isEmpty() && !awaits(side, row);
+    /** Whether some rows wait on disk, where {@link #awaits} does not see them. */
+    boolean hasSpilled() {
+        return !files.isEmpty();
     }
 
     void finish() {

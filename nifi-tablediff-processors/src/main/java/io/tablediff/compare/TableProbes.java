@@ -7,10 +7,7 @@ import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.plan.TableMatch;
 import io.tablediff.plan.TablePlan;
-import io.tablediff.sql.Cursor;
-import io.tablediff.sql.KeyRange;
-import io.tablediff.sql.Scan;
-import io.tablediff.sql.Sql;
+import io.tablediff.sql.RowStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,22 +15,16 @@ import java.util.stream.Stream;
 
 /** Quick looks at a table that read only a few of its rows. */
 public record TableProbes(Sessions sessions, TablePlan plan) {
-    private static final int FETCH_ROWS = 1_000;
     private static final int FIRST_ROWS = 32;
 
     /** Counts one side's selected rows, but stops at the limit, so that a small number does not cost a scan. */
     public long countUpTo(Side side, int limit) {
-        return count(side, plan.scan(side, null).from(KeyRange.ALL), limit);
+        return plan.rows(side, null).countUpTo(sessions, limit);
     }
 
     /** A target that was dropped and made anew looks the same to a mark, but for this. */
     public boolean targetWasEmptied() {
-        return count(
-                                Side.TARGET,
-                                Sql.of(" FROM ", plan.match().table(Side.TARGET).quoted()),
-                                1)
-                        == 0
-                && countUpTo(Side.SOURCE, 1) > 0;
+        return plan.match().rows(Side.TARGET).countUpTo(sessions, 1) == 0 && countUpTo(Side.SOURCE, 1) > 0;
     }
 
     /**
@@ -41,42 +32,33 @@ public record TableProbes(Sessions sessions, TablePlan plan) {
      * this shows a TRUNCATE or a swap on engines whose catalog does not.
      */
     public Optional<Side> sideWithoutFirstRows() {
-        Both<List<Difference>> first = sessions.onBoth(session -> firstKeys(session.side()));
-        Both<Boolean> lacking = sessions.onBoth(session -> {
-            Side side = session.side();
-            List<Difference> wanted = first.on(side.other());
-            if (wanted.isEmpty() || !plan.match().keyed()) {
-                // A filter may select nothing on one side, whose rows were then paired outside it.
-                return !wanted.isEmpty() && !plan.filtered() && first.on(side).isEmpty();
-            }
-            return new KeyLookup(plan.match(), side)
-                    .statements(wanted).stream().allMatch(from -> count(side, from, 1) == 0);
-        });
+        Both<Boolean> lacking = plan.match().keyed() ? lacksFirstKeys() : lacksAllRows();
         return Stream.of(Side.values()).filter(lacking::on).findFirst();
+    }
+
+    private Both<Boolean> lacksFirstKeys() {
+        Both<List<Difference>> first = sessions.onBoth(session -> firstKeys(session.side()));
+        return sessions.onBoth(session -> {
+            List<Difference> wanted = first.on(session.side().other());
+            return !wanted.isEmpty()
+                    && new KeyLookup(plan.match(), session.side())
+                            .count(sessions, wanted)
+                            .isEmpty();
+        });
+    }
+
+    /** A filter may select nothing on one side, whose rows were then paired outside it. */
+    private Both<Boolean> lacksAllRows() {
+        Both<Boolean> empty = sessions.onBoth(session -> countUpTo(session.side(), 1) == 0);
+        return Both.of(side -> !plan.filtered() && empty.on(side) && !empty.on(side.other()));
     }
 
     private List<Difference> firstKeys(Side side) {
         TableMatch match = plan.match();
-        if (!match.keyed()) {
-            return countUpTo(side, 1) == 0 ? List.of() : List.of(Difference.onlyOn(side, Row.of()));
-        }
-        Scan scan = plan.scan(side, null);
-        Sql from = Sql.of(scan.from(KeyRange.ALL), scan.orderBy(scan.rangeColumns()));
         List<Difference> keys = new ArrayList<>();
-        try (Cursor cursor = sessions.on(side).open(match.keyColumns(side), from, FIRST_ROWS, FIRST_ROWS)) {
-            cursor.forEach(key -> keys.add(Difference.onlyOn(side, match.withKey(key))));
+        try (RowStream<Row> first = plan.rows(side, null).keys(sessions, match.keyColumns(side), FIRST_ROWS)) {
+            first.forEach(key -> keys.add(Difference.onlyOn(side, match.withKey(key))));
         }
         return keys;
-    }
-
-    private long count(Side side, Sql from, int limit) {
-        long rows = 0;
-        try (Cursor cursor =
-                sessions.on(side).open(plan.match().keyColumns(side).subList(0, 1), from, FETCH_ROWS, limit)) {
-            while (cursor.skip()) {
-                rows++;
-            }
-        }
-        return rows;
     }
 }

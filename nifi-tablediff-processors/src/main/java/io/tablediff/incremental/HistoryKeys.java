@@ -39,7 +39,7 @@ record HistoryKeys(TablePlan plan, TableName history) implements ChangedKeys {
     private static final Pattern PADDED = Pattern.compile("(?i)(n?char|character|bpchar)(\\(\\d+\\))?");
 
     @Override
-    public void read(Sessions sessions, Mark since, Consumer<Row> keys) {
+    public void read(Sessions sessions, Mark since, Consumer<ChangedKey> keys) {
         Session session = sessions.on(Side.SOURCE);
         HistoryLog log =
                 new HistoryLog(session, history, plan.settings().comparison().changes());
@@ -48,7 +48,8 @@ record HistoryKeys(TablePlan plan, TableName history) implements ChangedKeys {
                 session,
                 plan.match().table(Side.SOURCE).name(),
                 since.entry(),
-                entry -> keys.accept(ChangedKeys.entry(parse(entry.key(), columns), entry.author(), entry.time())));
+                entry -> keys.accept(ChangedKey.of(
+                        new Row(parse(entry.key(), columns).toArray(new String[0])), entry.author(), entry.time())));
         if (log.extent(session).hasGapAfter(since)) {
             throw new DiffException(
                     "History table " + history + " was purged during the run; the next run compares in full");

@@ -7,8 +7,9 @@ import io.tablediff.model.Side;
 import io.tablediff.model.Times;
 import io.tablediff.model.ValueKind;
 import io.tablediff.plan.TablePlan;
+import io.tablediff.rows.RowSource;
 import io.tablediff.sql.Column;
-import io.tablediff.sql.Cursor;
+import io.tablediff.sql.RowStream;
 import io.tablediff.sql.Sql;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -25,10 +26,8 @@ record TimestampKeys(TablePlan plan) implements ChangedKeys {
     /** No zone is further behind, so no local time of a later moment is earlier. */
     private static final ZoneOffset WESTERNMOST = ZoneOffset.ofHours(-12);
 
-    private static final int FETCH_ROWS = 5_000;
-
     @Override
-    public void read(Sessions sessions, Mark since, Consumer<Row> keys) {
+    public void read(Sessions sessions, Mark since, Consumer<ChangedKey> keys) {
         // Cut to the second, as a column without fractions cuts its values.
         Instant from = Instant.ofEpochMilli(
                         since.time() - plan.settings().comparison().changes().allowanceMillis())
@@ -36,11 +35,9 @@ record TimestampKeys(TablePlan plan) implements ChangedKeys {
         List<Sql> conditions = columns().stream()
                 .map(column -> Sql.of(column.quoted(), " >= ", column.bind(spell(column, from))))
                 .toList();
-        Sql changed =
-                Sql.of(" FROM ", plan.match().table(Side.SOURCE).quoted(), " WHERE ", Sql.join(" OR ", conditions));
-        try (Cursor cursor =
-                sessions.on(Side.SOURCE).open(plan.match().keyColumns(Side.SOURCE), changed, FETCH_ROWS, 0)) {
-            cursor.forEach(key -> keys.accept(ChangedKeys.entry(key.values(), null, null)));
+        RowSource changed = plan.match().rows(Side.SOURCE).where(Sql.of("(", Sql.join(" OR ", conditions), ")"));
+        try (RowStream<Row> stream = changed.keys(sessions, plan.match().keyColumns(Side.SOURCE), 0)) {
+            stream.forEach(key -> keys.accept(new ChangedKey(key, null)));
         }
     }
 

@@ -4,6 +4,7 @@ import io.tablediff.compare.DistinctRows;
 import io.tablediff.compare.KeyComparer;
 import io.tablediff.connection.Sessions;
 import io.tablediff.diff.Difference;
+import io.tablediff.incremental.ChangedKeys.ChangedKey;
 import io.tablediff.model.Both;
 import io.tablediff.model.Change;
 import io.tablediff.model.Row;
@@ -12,6 +13,7 @@ import io.tablediff.plan.ChangeWindow;
 import io.tablediff.plan.TableMatch;
 import io.tablediff.plan.TablePlan;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
@@ -39,16 +41,16 @@ public final class WindowComparer {
                 window.history() == null ? new TimestampKeys(plan) : new HistoryKeys(plan, window.history());
         KeyComparer comparer = new KeyComparer(sessions, plan);
         Both<AtomicLong> checked = Both.of(side -> new AtomicLong());
-        int keySize = match.keyPositions().size();
         // All keys are read first, since a connection serves one cursor at a time.
-        try (DistinctRows keys = new DistinctRows(entry -> wanted(entry).identity(match), KEY_BYTES)) {
-            changed.read(sessions, window.since(), keys::add);
-            keys.inBatches(BATCH_KEYS, batch -> {
-                Map<Row, Change> changes = new HashMap<>();
+        try (DistinctRows keys =
+                new DistinctRows(packed -> wanted(ChangedKey.unpack(packed)).identity(match), KEY_BYTES)) {
+            changed.read(sessions, window.since(), key -> keys.add(key.packed()));
+            keys.inBatches(BATCH_KEYS, packed -> {
+                List<ChangedKey> batch = packed.stream().map(ChangedKey::unpack).toList();
+                Map<Row, @Nullable Change> changes = new HashMap<>();
                 batch.stream()
-                        .filter(entry -> entry.get(keySize) != null || entry.get(keySize + 1) != null)
-                        .forEach(entry -> changes.put(
-                                wanted(entry).identity(match), new Change(entry.get(keySize), entry.get(keySize + 1))));
+                        .filter(key -> key.change() != null)
+                        .forEach(key -> changes.put(wanted(key).identity(match), key.change()));
                 Both<Long> rows = comparer.compare(
                         batch.stream().map(this::wanted).toList(),
                         row -> differing.accept(row, changes.get(row.identity(match))));
@@ -58,7 +60,7 @@ public final class WindowComparer {
         return checked.map(AtomicLong::get);
     }
 
-    private Difference wanted(Row entry) {
-        return Difference.of(match.withKey(entry), null);
+    private Difference wanted(ChangedKey changed) {
+        return Difference.of(match.withKey(changed.key()), null);
     }
 }

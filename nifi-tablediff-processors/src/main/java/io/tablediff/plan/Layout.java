@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param rangeColumns source columns; empty if no index serves
  * @param indexes the index on each side that begins with the range columns
  * @param sampled the side whose rows give the bounds
+ * @param repeats null unless one side repeats the key
  */
 public record Layout(
         String schema,
@@ -20,4 +21,5 @@ public record Layout(
         List<String> rangeColumns,
         @Nullable Both<String> indexes,
         Side sampled,
-        long estimatedRows) {}
+        long estimatedRows,
+        @Nullable RepeatedKey repeats) {}

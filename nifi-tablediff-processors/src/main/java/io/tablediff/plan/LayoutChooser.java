@@ -4,9 +4,9 @@ import io.tablediff.connection.Sessions;
 import io.tablediff.model.Both;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Side;
+import io.tablediff.rows.RowSource;
 import io.tablediff.settings.ColumnRules;
 import io.tablediff.sql.Index;
-import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
 import java.util.ArrayList;
@@ -31,10 +31,17 @@ final class LayoutChooser {
     }
 
     Layout choose() {
-        TableMatch match = chooseKey();
+        List<String> named = settings.keyColumns(tables);
+        TableMatch match = chooseKey(named);
+        Optional<RepeatedKey> repeats = match.keyed() ? RepeatedKey.find(sessions, match) : Optional.empty();
+        // Where neither side declares it, a key that repeats is more likely the wrong columns than a few stray rows.
+        if (repeats.isPresent() && !Both.of(match::enforcesKey).any(enforced -> enforced)) {
+            throw new DiffException("Key Columns " + named + " are not unique in the "
+                    + repeats.get().side());
+        }
         List<Sql> partitions = settings.partitions();
         if (!partitions.isEmpty()) {
-            sessions.onBoth(session -> checkPartitions(session, partitions));
+            sessions.onBoth(session -> checkPartitions(match, session.side(), partitions));
         }
         Optional<Candidate> index = match.keyed() && !partitions.isEmpty() ? Optional.empty() : chooseIndex(match);
         Both<Long> rows = tables.map(Table::estimatedRows);
@@ -44,13 +51,13 @@ final class LayoutChooser {
                 index.map(chosen -> names(match, chosen.positions())).orElse(List.of()),
                 index.map(chosen -> chosen.indexes().map(Index::name)).orElse(null),
                 rows.target() > 2 * rows.source() ? Side.TARGET : Side.SOURCE,
-                Math.max(rows.source(), rows.target()));
+                Math.max(rows.source(), rows.target()),
+                repeats.orElse(null));
     }
 
-    private TableMatch chooseKey() {
+    private TableMatch chooseKey(List<String> named) {
         ColumnRules rules = settings.rules(tables);
         TableMatch keyless = new TableMatch(tables, rules, List.of());
-        List<String> named = settings.keyColumns(tables);
         List<String> primary = Stream.of(tables.source(), tables.target())
                 .flatMap(table -> table.indexes().stream())
                 .filter(Index::primary)
@@ -63,45 +70,18 @@ final class LayoutChooser {
                             + "; to leave it out, name other Key Columns");
                 });
         if (!named.isEmpty()) {
-            TableMatch match = new TableMatch(tables, rules, named);
-            sideWithRepeats(match).ifPresent(side -> {
-                throw new DiffException("Key Columns " + named + " are not unique in the " + side);
-            });
-            return match;
+            return new TableMatch(tables, rules, named);
         }
         List<TableMatch> candidates = Stream.of(Side.values())
                 .flatMap(side -> keyless.uniqueKeys(side).stream())
                 .distinct()
                 .map(key -> new TableMatch(tables, rules, names(keyless, key)))
                 .toList();
-        // A key that only one side declares still pairs the rows, if the other side's rows happen to obey it.
+        // A key that only one side declares still pairs the rows.
         return candidates.stream()
                 .filter(match -> Both.of(match::enforcesKey).all(enforced -> enforced))
                 .findFirst()
-                .or(() -> candidates.stream()
-                        .limit(1)
-                        .filter(match -> sideWithRepeats(match).isEmpty())
-                        .findFirst())
-                .orElse(keyless);
-    }
-
-    private Optional<Side> sideWithRepeats(TableMatch match) {
-        Both<Boolean> repeats = sessions.onBoth(session -> {
-            Side side = session.side();
-            List<String> groups = match.keyPositions().stream()
-                    .map(position ->
-                            session.dialect().exactly(match.columns(side).get(position)))
-                    .toList();
-            Sql repeated = Sql.of(
-                    "SELECT COUNT(*) AS n FROM ",
-                    tables.on(side).quoted(),
-                    " GROUP BY ",
-                    Sql.join(", ", groups),
-                    " HAVING COUNT(*) > 1");
-            return !match.enforcesKey(side)
-                    && session.queryLong(Sql.of("SELECT COUNT(*) FROM (", repeated, ") repeated")) > 0;
-        });
-        return Stream.of(Side.values()).filter(repeats::on).findFirst();
+                .orElse(candidates.isEmpty() ? keyless : candidates.getFirst());
     }
 
     /** The key's own index, else another unique one, else the one whose values repeat least. */
@@ -157,24 +137,12 @@ final class LayoutChooser {
         return positions;
     }
 
-    private boolean checkPartitions(Session session, List<Sql> partitions) {
-        Sql met = Sql.join(
-                " + ",
-                partitions.stream()
-                        .map(condition -> Sql.of("CASE WHEN ", condition, " THEN 1 ELSE 0 END"))
-                        .toList());
-        Sql sql = Sql.of(
-                "SELECT COUNT(CASE WHEN n = 0 THEN 1 END), COUNT(CASE WHEN n > 1 THEN 1 END) FROM (SELECT ",
-                met,
-                " AS n FROM ",
-                tables.on(session.side()).quoted(),
-                Sql.where(settings.filter(session.side())),
-                ") met");
-        List<Long> faults = session.query(sql, row -> List.of(row.getLong(1), row.getLong(2)))
-                .getFirst();
-        if (faults.get(0) > 0 || faults.get(1) > 0) {
-            throw new DiffException("Partition Conditions must take each row exactly once, but in the " + session.side()
-                    + " they leave out " + faults.get(0) + " rows and overlap on " + faults.get(1));
+    private boolean checkPartitions(TableMatch match, Side side, List<Sql> partitions) {
+        RowSource.Coverage coverage =
+                match.rows(side).where(settings.filter(side)).coverage(sessions, partitions);
+        if (coverage.leftOut() > 0 || coverage.overlapping() > 0) {
+            throw new DiffException("Partition Conditions must take each row exactly once, but in the " + side
+                    + " they leave out " + coverage.leftOut() + " rows and overlap on " + coverage.overlapping());
         }
         return true;
     }

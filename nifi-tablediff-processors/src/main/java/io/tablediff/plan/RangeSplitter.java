@@ -1,22 +1,16 @@
 package io.tablediff.plan;
 
-import com.google.common.primitives.Ints;
 import io.tablediff.connection.Sessions;
 import io.tablediff.model.Limits;
-import io.tablediff.model.Numbers;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
-import io.tablediff.sql.Cursor;
+import io.tablediff.rows.RowSource;
+import io.tablediff.rows.RowSource.Span;
 import io.tablediff.sql.KeyRange;
-import io.tablediff.sql.Scan;
-import io.tablediff.sql.Session;
-import io.tablediff.sql.Sql;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,27 +23,21 @@ public final class RangeSplitter {
     /** Bounds are kept in the checkpoint. */
     private static final int LONGEST_BOUND_BYTES = 2_000;
 
-    private static final int ROWS_PER_FETCH = 1_000;
+    private static final int MOST_SAMPLES_PER_PART = 64;
     private static final int SMALLEST_SPLIT_TABLE = 500;
 
     private final TablePlan plan;
     private final Side side;
-    private final Scan scan;
+    private final RowSource source;
     private volatile @Nullable Span span;
 
     /** A chunk's range and the bounds of its parts. */
     public record Cut(KeyRange range, List<Row> splits) {}
 
-    private record Span(BigInteger lowest, BigInteger highest) {
-        BigInteger size() {
-            return highest.subtract(lowest).add(BigInteger.ONE);
-        }
-    }
-
     public RangeSplitter(TablePlan plan) {
         this.plan = plan;
         this.side = plan.layout().sampled();
-        this.scan = plan.scan(side, null).where(Sql.EMPTY);
+        this.source = plan.unfiltered(side);
     }
 
     /** The chunk of this number, which starts after the given bound. The last one is open at its upper end. */
@@ -58,14 +46,7 @@ public final class RangeSplitter {
             return new Cut(new KeyRange(after, null), List.of());
         }
         long rows = chunkRows(number);
-        Cut cut = denseCut(sessions, after, rows).orElseGet(() -> walk(sessions, after, rows));
-        long estimate = Math.max(plan.layout().estimatedRows(), cut.splits().size() * Math.ceilDiv(rows, PARTS));
-        // A table of less than a chunk can still take long to hash, if its rows are large.
-        boolean coarse = cut.range().equals(KeyRange.ALL)
-                && cut.splits().size() < PARTS / 2
-                && estimate > SMALLEST_SPLIT_TABLE
-                && estimate < rows;
-        return coarse ? new Cut(KeyRange.ALL, split(sessions, KeyRange.ALL, estimate, PARTS)) : cut;
+        return denseCut(sessions, after, rows).orElseGet(() -> walk(sessions, after, rows));
     }
 
     /** Bounds for about this many parts of a range that holds about this many rows. */
@@ -79,7 +60,8 @@ public final class RangeSplitter {
                 return evenly(inside, parts);
             }
         }
-        List<Row> bounds = usable(sample(sessions, plan.spell(side, range), Math.ceilDiv(rows, parts), 4 * parts));
+        List<Row> bounds =
+                usable(source.sample(sessions, plan.spell(side, range), Math.ceilDiv(rows, parts), 4 * parts));
         return bounds.stream().filter(bound -> !bound.equals(range.upTo())).toList();
     }
 
@@ -117,54 +99,42 @@ public final class RangeSplitter {
         return Optional.of(new Cut(new KeyRange(after, upTo), evenly(new Span(lowest, highest), PARTS)));
     }
 
+    /** Samples the index from the bound on, until a chunk's rows are passed or the table ends. */
     private Cut walk(Sessions sessions, @Nullable Row after, long rows) {
-        long stride = Math.ceilDiv(rows, PARTS);
+        long partRows = Math.ceilDiv(rows, PARTS);
+        long estimate = plan.layout().estimatedRows();
+        // A table of less than a chunk can still take long to hash, if its rows are large. So it too is cut into parts,
+        // which takes closer samples.
+        long stride = after == null && estimate < rows / 2
+                ? Math.max(estimate / PARTS, Math.ceilDiv(partRows, MOST_SAMPLES_PER_PART))
+                : partRows;
         int wanted = (int) (rows / stride);
         KeyRange ahead = plan.spell(side, new KeyRange(after, null));
         while (true) {
-            List<Row> samples = sample(sessions, ahead, stride, wanted);
+            List<Row> samples = source.sample(sessions, ahead, stride, wanted);
             List<Row> bounds = usable(samples);
+            long samplesPerPart = Math.max(
+                    1,
+                    samples.size() * stride <= SMALLEST_SPLIT_TABLE
+                            ? partRows / stride
+                            : Math.round((float) bounds.size() / PARTS));
             if (samples.size() < wanted) {
-                return new Cut(new KeyRange(after, null), bounds);
+                return new Cut(new KeyRange(after, null), everyNth(bounds, samplesPerPart));
             }
             if (!bounds.isEmpty()) {
-                return new Cut(new KeyRange(after, bounds.getLast()), bounds.subList(0, bounds.size() - 1));
+                return new Cut(
+                        new KeyRange(after, bounds.getLast()),
+                        everyNth(bounds.subList(0, bounds.size() - 1), samplesPerPart));
             }
             ahead = new KeyRange(samples.getLast(), null);
         }
     }
 
-    /** About one key in every stride, in order. Drawing at random lets one statement walk the index for many bounds. */
-    private List<Row> sample(Sessions sessions, KeyRange range, long stride, int count) {
-        Session session = sessions.on(side);
-        Optional<String> limit = session.dialect().limit(count);
-        Optional<String> random = limit.flatMap(any -> session.dialect().random());
-        Sql notNull = scan.rangeColumns().getFirst().mayHoldNull()
-                ? Sql.of(scan.rangeColumns().getFirst().quoted(), " IS NOT NULL")
-                : Sql.EMPTY;
-        Sql drawn = stride == 1
-                ? Sql.EMPTY
-                : random.map(draw -> Sql.of(draw, " < " + 1.0 / stride)).orElse(Sql.EMPTY);
-        Sql from = Sql.of(scan.where(Sql.and(List.of(notNull, drawn))).from(range), scan.orderBy(scan.rangeColumns()));
-        List<Row> samples = new ArrayList<>();
-        if (random.isPresent()) {
-            try (Cursor cursor = session.open(scan.rangeColumns(), Sql.of(from, limit.orElseThrow()), 0, 0)) {
-                cursor.forEach(samples::add);
-            }
-            return samples;
-        }
-        try (Cursor cursor =
-                session.open(scan.rangeColumns(), from, ROWS_PER_FETCH, Ints.saturatedCast(stride * count))) {
-            for (long position = 1; samples.size() < count; position++) {
-                Row row = position % stride == 0 ? cursor.next() : null;
-                if (row != null) {
-                    samples.add(row);
-                } else if (!cursor.skip()) {
-                    break;
-                }
-            }
-        }
-        return samples;
+    private static List<Row> everyNth(List<Row> bounds, long n) {
+        return IntStream.range(0, bounds.size())
+                .filter(i -> (i + 1) % n == 0)
+                .mapToObj(bounds::get)
+                .toList();
     }
 
     /** In the source's spelling, without repeats and without what one side cannot hold. */
@@ -197,22 +167,7 @@ public final class RangeSplitter {
     private Span span(Sessions sessions) {
         Span known = span;
         if (known == null) {
-            String column = scan.rangeColumns().getFirst().quoted();
-            Session session = sessions.on(side);
-            // Two statements, since some engines use the index only for a lone MIN or MAX.
-            Function<String, Optional<BigInteger>> end = function -> session.query(
-                            Sql.of(
-                                    "SELECT " + function + "(",
-                                    column,
-                                    ") FROM ",
-                                    scan.table().quoted()),
-                            row -> Optional.ofNullable(row.getString(1)))
-                    .getFirst()
-                    .filter(Numbers::isPlain)
-                    .map(text -> new BigDecimal(text).toBigInteger());
-            known = end.apply("MIN")
-                    .flatMap(lowest -> end.apply("MAX").map(highest -> new Span(lowest, highest)))
-                    .orElse(new Span(BigInteger.ONE, BigInteger.ZERO));
+            known = source.span(sessions).orElse(new Span(BigInteger.ONE, BigInteger.ZERO));
             span = known;
         }
         return known;

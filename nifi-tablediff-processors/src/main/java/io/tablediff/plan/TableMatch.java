@@ -5,6 +5,8 @@ import io.tablediff.model.Both;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
+import io.tablediff.rows.RowSource;
+import io.tablediff.rows.TableRows;
 import io.tablediff.settings.ColumnRules;
 import io.tablediff.settings.Equality;
 import io.tablediff.sql.Column;
@@ -70,6 +72,11 @@ public final class TableMatch {
 
     public Table table(Side side) {
         return tables.on(side);
+    }
+
+    /** All of the side's rows, also those that a filter or a soft delete leaves out. */
+    public RowSource rows(Side side) {
+        return TableRows.of(side, table(side));
     }
 
     public ColumnRules rules() {

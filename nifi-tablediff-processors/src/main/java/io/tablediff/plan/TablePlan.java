@@ -5,8 +5,8 @@ import io.tablediff.model.Both;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
 import io.tablediff.model.ValueKind;
+import io.tablediff.rows.RowSource;
 import io.tablediff.sql.KeyRange;
-import io.tablediff.sql.Scan;
 import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
 import java.util.List;
@@ -87,15 +87,28 @@ public final class TablePlan {
                 && rangePairs().stream().noneMatch(pair -> pair.types().source().kind() == ValueKind.TEXT);
     }
 
-    public Scan scan(Side side, @Nullable Integer partition) {
+    /** Why the table cannot end equal or repaired whatever its chunks show, if there is such a reason. */
+    public Optional<String> shortfall() {
+        return Optional.ofNullable(layout.repeats()).map(repeats -> repeats.describe(match));
+    }
+
+    /** The rows that are compared, in one partition or in all. */
+    public RowSource rows(Side side, @Nullable Integer partition) {
+        return unfiltered(side)
+                .where(Sql.and(List.of(
+                        filter(side), match.present(side), partition == null ? Sql.EMPTY : partitions.get(partition))));
+    }
+
+    RowSource unfiltered(Side side) {
         Both<String> indexes = layout.indexes();
-        Sql condition = Sql.and(
-                List.of(filter(side), match.present(side), partition == null ? Sql.EMPTY : partitions.get(partition)));
-        return new Scan(
-                match.table(side),
-                indexes == null ? null : indexes.on(side),
-                rangePairs().stream().map(pair -> pair.on(side)).toList(),
-                condition);
+        return match.rows(side)
+                .rangedBy(
+                        rangePairs().stream().map(pair -> pair.on(side)).toList(),
+                        indexes == null ? null : indexes.on(side));
+    }
+
+    public List<KeyRange> spell(Side side, List<KeyRange> ranges) {
+        return ranges.stream().map(range -> spell(side, range)).toList();
     }
 
     /** Ranges are kept in the source's spelling. */

@@ -13,6 +13,7 @@ import io.tablediff.model.Limits;
 import io.tablediff.model.Outcome;
 import io.tablediff.model.Row;
 import io.tablediff.model.Side;
+import io.tablediff.model.TooLargeException;
 import io.tablediff.plan.TableMatch;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.Session;
@@ -49,15 +50,27 @@ record LockedRow(Edit edit, List<Row> written, List<Row> other, Map<Column, @Nul
                 ? match.uncompared(side)
                 : List.of();
         admitExtra(sessions, first.database(), table.lookup(side), rows, lost);
-        Map<Row, List<Row>> written = table.lookup(side)
-                .find(session, rows, lost, lock ? session.dialect().writes().lockClause() : "");
+        Map<Row, List<Row>> written = find(
+                table.lookup(side),
+                session,
+                rows,
+                lost,
+                lock ? session.dialect().writes().lockClause() : "");
         Map<Column, Column> carried = table.isUndo() || edits.stream().allMatch(edit -> edit.before() != null)
                 ? Map.of()
                 : carriedColumns(match, side);
         admitExtra(sessions, side.other(), table.lookup(side.other()), rows, List.copyOf(carried.values()));
         Map<Row, List<Row>> other = table.isUndo()
                 ? Map.of()
-                : table.lookup(side.other()).find(sessions.on(side.other()), rows, List.copyOf(carried.values()), "");
+                : find(table.lookup(side.other()), sessions.on(side.other()), rows, List.copyOf(carried.values()), "");
+        // A row that is on neither side counts as right, so a lookup that missed it must not pass for that.
+        List<Difference> vanished = rows.stream()
+                .filter(row -> !written.containsKey(row.identity(match)) && !other.containsKey(row.identity(match)))
+                .toList();
+        table.lookup(side).proveGone(sessions, first.database(), vanished);
+        if (!table.isUndo()) {
+            table.lookup(side.other()).proveGone(sessions, side.other(), vanished);
+        }
         return edits.stream()
                 .map(edit -> {
                     Row identity = edit.row().identity(match);
@@ -81,7 +94,8 @@ record LockedRow(Edit edit, List<Row> written, List<Row> other, Map<Column, @Nul
         Difference seen = edit.row();
         Side side = edit.side();
         Difference now = Difference.ofCopies(Both.of(on -> on == side ? written : other));
-        if (!now.differs(match)) {
+        boolean keyRepeats = match.keyed() && now.copies(now.leadingSide()) > 1;
+        if (!now.differs(match) && !keyRepeats) {
             return Optional.of(Outcome.ALREADY_RIGHT);
         }
         if (match.keyed()) {
@@ -154,6 +168,16 @@ record LockedRow(Edit edit, List<Row> written, List<Row> other, Map<Column, @Nul
                     null));
         }
         return records;
+    }
+
+    /** A batch whose rows have grown too large is done in halves. */
+    private static Map<Row, List<Row>> find(
+            KeyLookup lookup, Session session, List<Difference> rows, List<Column> extra, String suffix) {
+        try {
+            return lookup.find(session, rows, extra, suffix);
+        } catch (TooLargeException e) {
+            throw new RowException(String.valueOf(e.getMessage()), false);
+        }
     }
 
     /** Copies can differ in columns that are not compared. Undoing an insert must remove the one that was inserted. */

@@ -1,6 +1,5 @@
 package io.tablediff.report;
 
-import io.tablediff.checksum.TableChecksums;
 import io.tablediff.connection.Sessions;
 import io.tablediff.incremental.ChangeBaseline;
 import io.tablediff.model.Both;
@@ -15,6 +14,7 @@ import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
+import io.tablediff.strategy.TableComparer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,6 +29,9 @@ public record PlanPreview(TablePlan plan) {
         SchemaDifference.uncompared(differences).ifPresent(cause -> {
             throw new DiffException(cause);
         });
+        plan.shortfall().ifPresent(cause -> {
+            throw new DiffException(cause);
+        });
         RangeSplitter splitter = new RangeSplitter(plan);
         List<String> sentences = new ArrayList<>(List.of(
                 plan.match().keyed()
@@ -37,7 +40,7 @@ public record PlanPreview(TablePlan plan) {
                 index(),
                 chunks(splitter),
                 "Rows of " + Words.count(plan.match().pairs().size(), "column") + " are "
-                        + new TableChecksums(plan, splitter, 0).method()));
+                        + new TableComparer(plan, 0).hashing().description()));
         changes.ifPresent(survey -> sentences.add(survey.obstacle(plan, "")
                 .map(cause -> "Every run compares all rows, as " + cause)
                 .orElse("Later runs compare only the changed rows")));

@@ -84,6 +84,7 @@ final class TableProgress {
         filtered = plan.filtered();
         List<SchemaDifference> differences = SchemaDifference.of(pair().label(), plan.match());
         uncomparedColumns = SchemaDifference.uncompared(differences)
+                .or(plan::shortfall)
                 .map(cause -> Endings.shorten(state, cause))
                 .orElse("");
         if (!differences.isEmpty()) {

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param quoted the name as it stands in SQL
  * @param nullable as declared; {@link #mayHoldNull} tells what the rows can hold
  */
-public record Column(String name, String quoted, ColumnType type, boolean nullable, Set<Trait> traits) {
+public record Column(String name, String quoted, ColumnType type, boolean nullable, Set<Trait> traits)
+        implements Selectable {
     public enum Trait {
         HAS_DEFAULT,
         /** Computed by the database, so never assigned. */
@@ -41,6 +42,26 @@ public record Column(String name, String quoted, ColumnType type, boolean nullab
 
     public String selected() {
         return type.select().apply(quoted);
+    }
+
+    @Override
+    public Sql expression() {
+        return Sql.of(selected());
+    }
+
+    @Override
+    public ColumnType.Reader reader() {
+        return type.reader();
+    }
+
+    @Override
+    public long longest() {
+        return type.size() != null || type.length() == ColumnType.UNBOUNDED ? 0 : type.length();
+    }
+
+    @Override
+    public @Nullable String size() {
+        return type.size() == null ? null : type.size().apply(quoted);
     }
 
     /** {@code (a, b) IN ((?, ?), (?, ?))}, with a keyword before the list. */

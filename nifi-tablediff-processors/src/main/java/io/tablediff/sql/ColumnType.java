@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param size the expression for a value's bytes, for types that can be large
  * @param printer the text that checksums hash
  * @param encoding that of the printed text inside the database
+ * @param bindsExactly whether every value that is read is known to find its own row when it is searched for
  */
 public record ColumnType(
         String declared,
@@ -45,7 +46,8 @@ public record ColumnType(
         @Nullable BiFunction<String, String, Sql> exactMatch,
         @Nullable UnaryOperator<String> size,
         Printer printer,
-        String encoding) {
+        String encoding,
+        boolean bindsExactly) {
     public static final long UNBOUNDED = Long.MAX_VALUE;
     public static final String UTF8 = "UTF8";
 
@@ -141,6 +143,7 @@ public record ColumnType(
         private @Nullable UnaryOperator<String> size;
         private Printer printer = (column, peer) -> column;
         private String encoding = UTF8;
+        private boolean bindsExactly;
 
         private Builder(String declared, ValueKind kind) {
             this.declared = declared;
@@ -166,7 +169,7 @@ public record ColumnType(
         public Builder integer(int bits, boolean signed) {
             int valueBits = signed ? bits - 1 : bits;
             int digits = BigInteger.ONE.shiftLeft(valueBits).toString().length();
-            return length(digits).scale(0).order("number(0)").accepts(value -> {
+            return length(digits).scale(0).order("number(0)").bindsExactly(true).accepts(value -> {
                 if (Numbers.isSpecial(value)) {
                     return false;
                 }
@@ -232,6 +235,11 @@ public record ColumnType(
             return this;
         }
 
+        public Builder bindsExactly(boolean bindsExactly) {
+            this.bindsExactly = bindsExactly;
+            return this;
+        }
+
         public ColumnType build() {
             return new ColumnType(
                     declared,
@@ -247,7 +255,8 @@ public record ColumnType(
                     exactMatch,
                     size,
                     printer,
-                    encoding);
+                    encoding,
+                    bindsExactly);
         }
     }
 }

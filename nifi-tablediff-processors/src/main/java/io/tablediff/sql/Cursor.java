@@ -5,41 +5,46 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Rows as they stream from one query. */
-public final class Cursor implements AutoCloseable {
+public final class Cursor implements RowStream<Row> {
     private final Session session;
     private final PreparedStatement statement;
     private final ResultSet rows;
     private final ColumnType.Reader[] readers;
     private boolean exhausted;
 
-    Cursor(Session session, PreparedStatement statement, ResultSet rows, List<Column> columns) {
+    Cursor(Session session, PreparedStatement statement, ResultSet rows, List<? extends Selectable> columns) {
         this.session = session;
         this.statement = statement;
         this.rows = rows;
-        this.readers = columns.stream().map(column -> column.type().reader()).toArray(ColumnType.Reader[]::new);
+        this.readers = columns.stream().map(Selectable::reader).toArray(ColumnType.Reader[]::new);
     }
 
-    /** Null at the end. */
+    @Override
     public @Nullable Row next() {
-        if (!skip()) {
-            return null;
+        return skip() ? values(readers.length) : null;
+    }
+
+    /** The first values of the present row. Some drivers let each value be read only once, and from left to right. */
+    public Row values(int count) {
+        @Nullable String[] values = new String[count];
+        for (int i = 0; i < count; i++) {
+            values[i] = value(i);
         }
+        return new Row(values);
+    }
+
+    public @Nullable String value(int position) {
         try {
-            @Nullable String[] values = new String[readers.length];
-            for (int i = 0; i < values.length; i++) {
-                values[i] = readers[i].read(rows, i + 1);
-            }
-            return new Row(values);
+            return readers[position].read(rows, position + 1);
         } catch (SQLException e) {
             throw session.failure(e);
         }
     }
 
-    /** Passes a row without reading it. False at the end. */
+    /** Moves to the next row without reading it. False at the end. */
     public boolean skip() {
         session.cancellation().check();
         try {
@@ -47,12 +52,6 @@ public final class Cursor implements AutoCloseable {
             return !exhausted;
         } catch (SQLException e) {
             throw session.failure(e);
-        }
-    }
-
-    public void forEach(Consumer<Row> consumer) {
-        for (Row row = next(); row != null; row = next()) {
-            consumer.accept(row);
         }
     }
 

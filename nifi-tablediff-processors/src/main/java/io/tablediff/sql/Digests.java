@@ -53,6 +53,17 @@ public interface Digests {
      */
     record Request(Scan scan, List<Field> fields, List<Column> order, List<KeyRange> ranges, boolean sameFamily) {}
 
+    /**
+     * How one side's rows are hashed, wherever they are kept. Its other parts are those of a {@link Request}.
+     *
+     * @param salt for {@link Typed} hashes; null for the shared encoding
+     */
+    record Recipe(
+            List<Field> fields,
+            List<Column> order,
+            boolean sameFamily,
+            @Nullable Long salt) {}
+
     /** Engines of one family print values alike. */
     String family();
 

@@ -13,11 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param condition the user's filter, or empty
  */
 public record Scan(Table table, @Nullable String index, List<Column> rangeColumns, Sql condition) {
+    /** The FROM and WHERE clauses for one range, such as {@code FROM t WHERE id > ? AND id <= ? AND (filter)}. */
     public Sql from(KeyRange range) {
         return from(range, bind(range.after()), bind(range.upTo()));
     }
 
-    /** Over several columns, a planner may take what the ranges share for the whole search, and scan all of that. */
+    /**
+     * How many ranges one statement may join with OR. Over several columns it is one: a planner may search the index only by
+     * what all the ranges have in common, such as their first column, and then scan far more than they hold.
+     */
     public int mostRanges() {
         return rangeColumns.size() == 1 ? table.dialect().rangesPerScan() : 1;
     }
@@ -42,8 +46,8 @@ public record Scan(Table table, @Nullable String index, List<Column> rangeColumn
         return bound == null ? List.of() : Column.bind(rangeColumns, bound);
     }
 
-    public Scan where(Sql replacement) {
-        return new Scan(table, index, rangeColumns, replacement);
+    public Scan and(Sql another) {
+        return new Scan(table, index, rangeColumns, Sql.and(List.of(condition, another)));
     }
 
     /** Qualified, because a bare name in ORDER BY would mean the selected text and not the indexed column. */

@@ -85,9 +85,11 @@ public final class Session implements AutoCloseable {
      * @param fetchRows how many rows the driver may hold, or zero for all
      * @param maxRows zero for all
      */
-    public Cursor open(List<Column> columns, Sql from, int fetchRows, int maxRows) {
+    public Cursor open(List<? extends Selectable> columns, Sql from, int fetchRows, int maxRows) {
         PreparedStatement statement = prepare(Sql.of(
-                "SELECT ", Sql.join(", ", columns.stream().map(Column::selected).toList()), from));
+                "SELECT ",
+                Sql.join(", ", columns.stream().map(Selectable::expression).toList()),
+                from));
         try {
             if (fetchRows > 0) {
                 statement.setFetchSize(dialect.fetchSize(fetchRows));

@@ -34,7 +34,9 @@ record MySqlTypes(
     private static final Set<String> CODE_POINT_COLLATIONS = Set.of("utf8mb4_0900_bin", "utf8mb4_nopad_bin");
 
     ColumnType map() {
-        return builder().build();
+        // In character sets such as cp932 two codes can be read as one character, which then finds only one of them.
+        boolean oneCodeEach = charset.isEmpty() || charset.equals("latin1") || SUBSETS_OF_UTF8.contains(charset);
+        return builder().bindsExactly(oneCodeEach).build();
     }
 
     private ColumnType.Builder builder() {

@@ -135,11 +135,12 @@ final class PostgreSqlDigests implements Digests, Digests.Typed {
     /** Ranges of one shape share a plan: {@code FROM (VALUES (0, ?, ?), ...) bounds, LATERAL (SELECT ...)}. */
     private static Sql forEachRange(Request request, UnaryOperator<Sql> aggregate) {
         Scan scan = request.scan();
-        Map<List<Object>, List<Integer>> byShape = new LinkedHashMap<>();
+        record RangeShape(boolean openBelow, boolean openAbove, int sharedPrefix) {}
+        Map<RangeShape, List<Integer>> byShape = new LinkedHashMap<>();
         for (int i = 0; i < request.ranges().size(); i++) {
             KeyRange range = request.ranges().get(i);
             byShape.computeIfAbsent(
-                            List.of(range.after() == null, range.upTo() == null, range.sharedPrefix()),
+                            new RangeShape(range.after() == null, range.upTo() == null, range.sharedPrefix()),
                             shape -> new ArrayList<>())
                     .add(i);
         }

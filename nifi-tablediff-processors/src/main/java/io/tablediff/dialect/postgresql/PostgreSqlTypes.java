@@ -52,7 +52,11 @@ record PostgreSqlTypes(
     ColumnType map() {
         ColumnType.Builder type =
                 added.printWholeValues() ? builder() : added.checkedByBytes(declared, name, cast, other());
-        return type.encoding(encoding()).build();
+        // In encodings such as EUC_JP two codes can be read as one character, which then finds only one of them.
+        boolean oneCodeEach = !varying || encoding().matches("UTF8|LATIN\\d+");
+        return type.encoding(encoding())
+                .bindsExactly(oneCodeEach && added.printWholeValues())
+                .build();
     }
 
     /** SQL_ASCII converts nothing, so its bytes are read as UTF-8. */

@@ -1,4 +1,4 @@
-package io.tablediff.checksum;
+package io.tablediff.rows;
 
 import org.jspecify.annotations.Nullable;
 
@@ -7,4 +7,4 @@ import org.jspecify.annotations.Nullable;
  *
  * @param digest null if the range was too large to hash, and then the count may be too low
  */
-record Checksum(long rows, @Nullable String digest) {}
+public record Checksum(long rows, @Nullable String digest) {}
