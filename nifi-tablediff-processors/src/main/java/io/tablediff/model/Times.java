@@ -20,7 +20,8 @@ import java.util.regex.Pattern;
 public final class Times {
     private static final int NANO_DIGITS = 9;
     private static final int DATE_LENGTH = "2030-01-31".length();
-    private static final int TIMESTAMP_LENGTH = "2030-01-31T23:59:00".length();
+    private static final int CLOCK_LENGTH = "T23:59:00".length();
+    private static final int YEAR_DIGITS = 4;
     private static final Pattern ERA = Pattern.compile("([-+]?\\d+)(-.*?)( BC)?");
 
     private Times() {}
@@ -74,39 +75,61 @@ public final class Times {
         }
     }
 
-    /** For a well-spelled date or timestamp. False for a zero date, February 30 and the like. */
-    public static boolean isRealOrInfinite(String value) {
-        return isOrdinary(value)
-                || value.endsWith("infinity")
-                || parse(value.indexOf('T') < 0 ? value + "T00:00" : value).isPresent();
+    /** Whether it is spelled like {@code 2030-01-31} or is infinite. The day need not exist, as MySQL's 0000-00-00 does not. */
+    public static boolean isDate(String value) {
+        return endOfDate(value) == value.length() || isInfinite(value);
     }
 
-    /** A real date or timestamp with a year of four digits. Nearly all are, and this tells it many times faster than parsing. */
-    public static boolean isOrdinary(String value) {
-        int end = value.length() - (value.endsWith("Z") ? 1 : 0);
-        boolean timed = value.length() > DATE_LENGTH;
-        if (end < (timed ? TIMESTAMP_LENGTH : DATE_LENGTH) || Numbers.endOfDigits(value, 0) != 4) {
-            return false;
+    /** The same for {@code 2030-01-31T23:59:00}, with any fraction and an optional Z. */
+    public static boolean isTimestamp(String value) {
+        int clock = endOfDate(value);
+        boolean spelled = clock > 0
+                && hasField(value, clock, 'T')
+                && hasField(value, clock + 3, ':')
+                && hasField(value, clock + 6, ':');
+        return spelled
+                ? Numbers.isFractionOrEnd(value, clock + CLOCK_LENGTH, value.length() - (value.endsWith("Z") ? 1 : 0))
+                : isInfinite(value);
+    }
+
+    /** For a well-spelled date or timestamp. False for a zero date, February 30 and the like. */
+    public static boolean isRealOrInfinite(String value) {
+        if (value.indexOf('-', 1) != YEAR_DIGITS || value.length() > DATE_LENGTH + CLOCK_LENGTH + NANO_DIGITS) {
+            return isInfinite(value)
+                    || parse(value.indexOf('T') < 0 ? value + "T00:00" : value).isPresent();
         }
-        int month = field(value, 4, '-');
-        int day = field(value, 7, '-');
+        // Nearly every value comes this way, which is many times faster than parsing.
+        int month = field(value, 4);
+        int day = field(value, 7);
         return month >= 1
                 && month <= 12
                 && day >= 1
-                && day <= Month.of(month).length(Year.isLeap(Integer.parseInt(value, 0, 4, 10)))
-                && (!timed
-                        || (field(value, 10, 'T') < 24
-                                && field(value, 13, ':') < 60
-                                && field(value, 16, ':') < 60
-                                && end <= TIMESTAMP_LENGTH + 1 + NANO_DIGITS
-                                && Numbers.isFractionOrEnd(value, TIMESTAMP_LENGTH, end)));
+                && day <= Month.of(month).length(Year.isLeap(Integer.parseInt(value, 0, YEAR_DIGITS, 10)))
+                && (value.length() == DATE_LENGTH
+                        || (field(value, 10) < 24 && field(value, 13) < 60 && field(value, 16) < 60));
     }
 
-    /** The two digits after the separator, or a number that no field holds. */
-    private static int field(String value, int position, char separator) {
-        boolean spelled =
-                value.charAt(position) == separator && Numbers.endOfDigits(value, position + 1) == position + 3;
-        return spelled ? (value.charAt(position + 1) - '0') * 10 + value.charAt(position + 2) - '0' : Integer.MAX_VALUE;
+    private static boolean isInfinite(String value) {
+        return value.equals("infinity") || value.equals("-infinity");
+    }
+
+    /** Where the date at the start of the text ends, or -1 if there is none. Its year may have a sign and more digits. */
+    private static int endOfDate(String value) {
+        int start = value.startsWith("-") || value.startsWith("+") ? 1 : 0;
+        int yearEnd = Numbers.endOfDigits(value, start);
+        return yearEnd - start >= YEAR_DIGITS && hasField(value, yearEnd, '-') && hasField(value, yearEnd + 3, '-')
+                ? yearEnd + 6
+                : -1;
+    }
+
+    /** Whether the separator stands at this position, with exactly two digits after it. */
+    private static boolean hasField(String value, int position, char separator) {
+        return Numbers.endOfDigits(value, position + 1) == position + 3 && value.charAt(position) == separator;
+    }
+
+    /** The two digits after the separator at this position. */
+    private static int field(String value, int position) {
+        return (value.charAt(position + 1) - '0') * 10 + value.charAt(position + 2) - '0';
     }
 
     public static String toLocal(String instant, ZoneId zone) {

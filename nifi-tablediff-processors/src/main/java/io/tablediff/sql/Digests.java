@@ -13,13 +13,13 @@ public interface Digests {
     enum Shape {
         /** As it is, since it holds no separator. */
         FIXED,
-        /** After its length. */
+        /** Short, but free to hold a separator, so it follows its length in bytes: {@code 3,a,b}. */
         SHORT,
         /** The same, and known to be valid UTF-8 on both sides. */
         SHORT_TEXT,
-        /** After its length, and as a digest if it is long. */
+        /** Follows its length, and is replaced by its SHA-256 if it is long. */
         LONG_TEXT,
-        /** Always as a digest, since printing it twice would cost more. */
+        /** Always as its SHA-256, since printing it once more to learn its length would cost more than hashing it. */
         DIGEST
     }
 

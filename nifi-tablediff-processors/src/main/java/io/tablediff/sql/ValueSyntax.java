@@ -9,11 +9,7 @@ import java.util.regex.Pattern;
 /** Checks that a value is well spelled for its kind and within its column's length and scale. */
 final class ValueSyntax {
     private static final CharMatcher HEX = CharMatcher.anyOf("0123456789abcdef").precomputed();
-    private static final String DAY = "[-+]?\\d{4,}-\\d\\d-\\d\\d";
-    private static final String CLOCK = "-?\\d{2,3}:\\d\\d:\\d\\d(\\.\\d+)?";
-    private static final Pattern DATE = Pattern.compile(DAY + "|-?infinity");
-    private static final Pattern TIME = Pattern.compile(CLOCK);
-    private static final Pattern TIMESTAMP = Pattern.compile(DAY + "T" + CLOCK + "Z?|-?infinity");
+    private static final Pattern TIME = Pattern.compile("-?\\d{2,3}:\\d\\d:\\d\\d(\\.\\d+)?");
     private static final Pattern UUID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
     private ValueSyntax() {}
@@ -29,14 +25,9 @@ final class ValueSyntax {
             case TEXT -> value.length() <= type.length() || value.codePointCount(0, value.length()) <= type.length();
             case BINARY -> value.length() % 2 == 0 && value.length() / 2 <= type.length() && HEX.matchesAllOf(value);
             case UUID -> UUID.matcher(value).matches();
-            case DATE ->
-                (Times.isOrdinary(value) && value.indexOf('T') < 0)
-                        || DATE.matcher(value).matches();
+            case DATE -> Times.isDate(value);
             case TIME -> TIME.matcher(value).matches() && scaleFits(type, value);
-            case TIMESTAMP, INSTANT ->
-                ((Times.isOrdinary(value) && value.indexOf('T') > 0)
-                                || TIMESTAMP.matcher(value).matches())
-                        && scaleFits(type, value);
+            case TIMESTAMP, INSTANT -> Times.isTimestamp(value) && scaleFits(type, value);
             case SET, JSON, OTHER -> true;
         };
     }

@@ -41,19 +41,28 @@ class SpellingShortcutsTest {
     }
 
     @Test
-    void ordinaryTimesAreThoseThatParse() {
-        Pattern spelled = Pattern.compile("\\d{4}-\\d\\d-\\d\\d(T\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?Z?)?");
+    void wellSpelledTimesAreThoseOfThePatternAndRealOnesThoseThatParse() {
+        String day = "[-+]?\\d{4,}-\\d\\d-\\d\\d";
+        Pattern date = Pattern.compile(day);
+        Pattern timestamp = Pattern.compile(day + "T\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?Z?");
         for (int i = 0; i < CASES; i++) {
-            LocalDateTime time = time(3_000);
+            LocalDateTime time = time(i % 2 == 0 ? 3_000 : 30_000);
             String text = damage(List.of(time.toLocalDate().toString(), Times.of(time), Times.of(time) + "Z")
                     .get(i % 3));
-            boolean real = spelled.matcher(text).matches()
-                    && Times.parse(text.contains("T") ? text : text + "T00:00").isPresent();
-            assertThat(Times.isOrdinary(text)).as(text).isEqualTo(real);
+            assertThat(Times.isDate(text)).as(text).isEqualTo(date.matcher(text).matches());
+            assertThat(Times.isTimestamp(text))
+                    .as(text)
+                    .isEqualTo(timestamp.matcher(text).matches());
+            if (Times.isDate(text) || Times.isTimestamp(text)) {
+                assertThat(Times.isRealOrInfinite(text))
+                        .as(text)
+                        .isEqualTo(Times.parse(text.contains("T") ? text : text + "T00:00")
+                                .isPresent());
+            }
         }
-        assertThat(List.of("2024-02-29", "2000-02-29")).allMatch(Times::isOrdinary);
-        assertThat(List.of("1900-02-29", "0000-00-00", "2030-01-31T24:00:00", ""))
-                .noneMatch(Times::isOrdinary);
+        assertThat(List.of("infinity", "-infinity")).allMatch(Times::isDate).allMatch(Times::isTimestamp);
+        assertThat(List.of("2024-02-29", "2000-02-29", "-infinity")).allMatch(Times::isRealOrInfinite);
+        assertThat(List.of("1900-02-29", "0000-00-00", "2030-01-31T24:00:00")).noneMatch(Times::isRealOrInfinite);
     }
 
     @Test

@@ -194,7 +194,17 @@ class ComparingTest {
     void checksumsNarrowOneDifferenceToAFewRows(Engine engine) {
         try (Tables tables = Tables.on(engine).numbered(30_000)) {
             tables.target().execute("UPDATE t SET v = 0 WHERE id = 12345");
-            FlowResult result = tables.flow().set("Chunk Size", "15,000").compare();
+            WatchedJdbc target = new WatchedJdbc(tables.target());
+            FlowResult result;
+            try (TestFlow flow = new TestFlow(TestPool.of(tables.source()), target.pool())) {
+                result = flow.set("Tables", "t").set("Chunk Size", "15,000").compare();
+            }
+            // A chunk's part holds about 470 rows. Checksums in the JVM read all rows.
+            if (engine != Engine.H2) {
+                assertThat(target.rowsSent(sql -> sql.matches("SELECT [\"`]id[\"`], .*")))
+                        .as("rows read")
+                        .isBetween(1L, 100L);
+            }
             assertThat(result.keys("changed")).containsExactly(List.of("12345"));
             assertThat(result.table().sourceRows())
                     .isEqualTo(30_000)

@@ -16,7 +16,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whichever way a chunk is read, by fingerprints or value by value, each difference is found once. */
 class DenseDifferencesTest {
@@ -73,15 +75,33 @@ class DenseDifferencesTest {
         }
     }
 
-    @Test
-    void aTableOfLessThanAChunkIsStillHashedInParts() throws IOException {
-        try (Tables tables = Tables.on(Engine.POSTGRESQL).numbered(3_200).both("ANALYZE t")) {
+    /** One row in 50 differs, so every part does. Two engines compare fingerprints only of long rows. */
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, POSTGRESQL", "MYSQL, MARIADB", "MYSQL, POSTGRESQL"})
+    void onlyTheRowsWhoseFingerprintsDifferAreRead(Engine sourceEngine, Engine targetEngine) {
+        try (Tables tables =
+                Tables.on(sourceEngine, targetEngine).numbered(ROWS).both("ALTER TABLE t ADD note TEXT")) {
+            tables.target().execute("UPDATE t SET v = 0 WHERE id % 50 = 0");
+            WatchedJdbc target = new WatchedJdbc(tables.target());
+            try (TestFlow flow = new TestFlow(TestPool.of(tables.source()), target.pool())) {
+                assertThat(flow.set("Tables", "t").compare().table().changed()).isEqualTo(ROWS / 50);
+            }
+            assertThat(target.rowsSent(sql -> sql.matches("SELECT [\"`]id[\"`], [\"`]v[\"`].*")))
+                    .as("whole rows read")
+                    .isEqualTo(ROWS / 50);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ANALYZE t", "SELECT 'no statistics'"})
+    void aTableOfLessThanAChunkIsStillHashedInParts(String statistics) throws IOException {
+        try (Tables tables = Tables.on(Engine.POSTGRESQL).numbered(3_200).both(statistics)) {
             tables.target().execute("UPDATE t SET v = 0 WHERE id = 1234");
 
             FlowResult result = tables.flow().compare();
 
             assertThat(Json.MAPPER.readTree(result.content("chunks")).at("/chunk/splits"))
-                    .hasSizeGreaterThan(8);
+                    .hasSizeBetween(9, 64);
             assertThat(result.keys("changed")).containsExactly(List.of("1234"));
             assertThat(result.table().sourceRows()).isEqualTo(3_200);
         }

@@ -9,7 +9,20 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
-/** Checksums inside MySQL and MariaDB: one SHA-256 over each range's joined rows, as a digest a row is most of the cost. */
+/**
+ * Checksums inside MySQL and MariaDB. A range's rows are joined and hashed once, since a hash for each row would be most
+ * of the cost. Within the family, a table of {@code (id INT, name VARCHAR(20))} is hashed by this:
+ *
+ * <pre>
+ * SELECT i, n, IF(&#64;&#64;group_concat_max_len = limit, IF(n, LEFT(d, 32), ''), NULL) FROM (
+ *     SELECT 0 i, COUNT(*) n, SHA2(GROUP_CONCAT(IFNULL(
+ *             CONCAT_WS(X'FF' COLLATE `binary`, IFNULL(id, X'FE'), IFNULL(name, CAST(X'FE' AS BINARY))),
+ *             CAST('source' AS CHAR(70000))) SEPARATOR X'FD'), 256) d
+ *     FROM t FORCE INDEX (PRIMARY) WHERE id &gt; ? AND id &lt;= ?
+ *     UNION ALL SELECT 1, COUNT(*), SHA2(...) FROM ...) parts</pre>
+ *
+ * <p>Against another engine a row is {@code CONCAT_WS(',', id, '', LENGTH(name), name, '')}, and semicolons join the rows.
+ */
 final class MySqlDigests implements Digests {
     /**
      * GROUP_CONCAT cuts its result silently, at this limit and on MariaDB also at the packet size. The limit is even
@@ -36,7 +49,9 @@ final class MySqlDigests implements Digests {
                         i == 0 ? "SELECT 0 i,COUNT(*) n," + digest + " d" : "SELECT " + i + ",COUNT(*)," + digest,
                         request.scan().from(ranges.get(i))))
                 .toList();
-        // These statements and their answers are most of a run's bytes on the network. Half of the digest is 128 bits.
+        // These statements and their answers are most of a run's bytes on the network, so within the family only half
+        // of
+        // the digest is sent. That is still 128 bits.
         String sent = request.sameFamily() ? "LEFT(d, 32)" : "d";
         return Sql.of(
                 "SELECT i, n, IF(@@group_concat_max_len = " + joinedLimit(side) + ", IF(n, " + sent
@@ -46,8 +61,8 @@ final class MySqlDigests implements Digests {
     }
 
     /**
-     * Within the family, bytes that UTF-8 never holds stand between rows, between fields and for NULL, so that text needs
-     * no length and NULL no marker. A binary separator also spares every character set conversion.
+     * Within the family, three bytes that never occur in UTF-8 give a row its structure: FD between rows, FF between fields
+     * and FE for NULL. So text needs no length before it. A binary separator also spares every character set conversion.
      */
     @Override
     public String sharedRow(List<Field> fields, boolean sameFamily, Side side, boolean hashed) {
@@ -66,10 +81,10 @@ final class MySqlDigests implements Digests {
         return hashed ? "SHA2(" + row + ",256)" : row;
     }
 
-    /** IFNULL would print a float by the rules of a mixed type, so that becomes text first. */
+    /** CONCAT_WS would skip a NULL. A float is made text first, since IFNULL would print it in another way. */
     private static String neverNull(Field field, String token) {
         String text = field.column().type().kind().isFloating() ? "CONCAT(" + token + ")" : token;
-        // Beside text, MariaDB would take the bare byte for a character.
+        // In IFNULL(text, X'FE'), MariaDB would take the byte for a character of the text's character set.
         boolean isText =
                 field.shape() != Shape.FIXED || !text.equals(field.column().quoted());
         return "IFNULL(" + text + (isText ? ",CAST(X'FE' AS BINARY))" : ",X'FE')");

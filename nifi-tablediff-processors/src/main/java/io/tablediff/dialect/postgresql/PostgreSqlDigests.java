@@ -21,7 +21,26 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Checksums inside PostgreSQL. */
+/**
+ * Checksums inside PostgreSQL. Against another PostgreSQL, a table of {@code (id int, name text)} is hashed by this, where
+ * each seed is a constant drawn from the run's salt:
+ *
+ * <pre>
+ * SELECT tablediff_bounds.column1, part.*
+ * FROM (VALUES (0, ?, ?), (1, ?, ?)) tablediff_bounds, LATERAL (
+ *     SELECT count(*), coalesce(sum(hashint4extended(0, (
+ *             coalesce(hashint4extended(0, id # seed), seed)
+ *             # coalesce(hashtextextended(name::text COLLATE "C", seed), seed)))), 0)::text
+ *     FROM t WHERE (id) &gt; (tablediff_bounds.column2) AND (id) &lt;= (tablediff_bounds.column3)) part</pre>
+ *
+ * <p>Against another engine the inner query joins the rows in the shared encoding:
+ *
+ * <pre>
+ * SELECT count(*), CASE WHEN count(*) &lt; 245370
+ *     THEN coalesce(encode(sha256(convert_to(string_agg(line, ';'), 'UTF8')), 'hex'), '') END
+ * FROM (SELECT concat_ws(',', id, ''::text, octet_length(name::text), name::text COLLATE "C", ''::text) AS line
+ *     FROM t WHERE ... ORDER BY t.id LIMIT 245370) lines</pre>
+ */
 final class PostgreSqlDigests implements Digests, Digests.Typed {
     /** Keeps one range's joined text well below the server's limit of 1 GB a value. */
     private static final int JOINED_BYTES = 256 << 20;
@@ -46,8 +65,8 @@ final class PostgreSqlDigests implements Digests, Digests.Typed {
     }
 
     /**
-     * Every column has its own seed, and the row's last step is not linear, so that
-     * values cannot trade places unseen.
+     * The XOR of the columns' hashes, hashed once more. Each column has its own seed, so that two values of a row cannot
+     * trade places unseen. The last hash keeps two rows from trading values unseen, as they could in a plain sum.
      */
     @Override
     public String row(List<Field> fields, long salt) {
@@ -90,7 +109,11 @@ final class PostgreSqlDigests implements Digests, Digests.Typed {
         return hashed ? sha256(row) : row;
     }
 
-    /** Other typed hashes lose a number's sign, fold the halves of 64 bits together, or equate a month with 30 days. */
+    /**
+     * Only these kinds are hashed as stored; the rest are printed first, since their own hashes have blind spots. That of
+     * numeric ignores the sign, those of bigint and timestamp fold their two halves into one, and that of interval takes
+     * a month for 30 days. A whole number avoids the folding by going in as the seed, of which all 64 bits count.
+     */
     private static String hash(Field field, int position, String seed) {
         Column column = field.column();
         return switch (field.storedAs()) {
@@ -132,7 +155,7 @@ final class PostgreSqlDigests implements Digests, Digests.Typed {
         };
     }
 
-    /** Ranges of one shape share a plan: {@code FROM (VALUES (0, ?, ?), ...) bounds, LATERAL (SELECT ...)}. */
+    /** Ranges whose conditions read alike share one VALUES list, and so one plan. The lists are joined by UNION ALL. */
     private static Sql forEachRange(Request request, UnaryOperator<Sql> aggregate) {
         Scan scan = request.scan();
         record RangeShape(boolean openBelow, boolean openAbove, int sharedPrefix) {}
