@@ -1,10 +1,6 @@
 package io.tablediff.bench;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.MappingIterator;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tablediff.launcher.Checkout;
 import io.tablediff.launcher.Folders;
 import io.tablediff.launcher.nifi.Canvas;
@@ -38,11 +34,6 @@ import java.util.Set;
 final class Product implements Closeable {
     static final String COMPARE = "compare";
     static final String REPAIR = "compare-and-repair";
-    private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .build())
-            .build());
 
     private final Path folder = Files.createTempDirectory("tablediff-bench-");
     private final NiFiHome home = new NiFiHome(Checkout.current(), folder.resolve("nifi"));
@@ -108,20 +99,8 @@ final class Product implements Closeable {
         long startedAt = Instant.parse(summary.path("startedAt").asText()).toEpochMilli();
         String verdict = results.status().matches("failed|incomplete")
                 ? Sample.FAILED + summary.findValuesAsText("error")
-                : found(results.path()).verdict(planted);
+                : Findings.in(results.path()).verdict(planted);
         return new Sample(summary.path("elapsedMillis").asLong(), OptionalLong.of(written - startedAt), verdict);
-    }
-
-    /** The differences in a run's folder. */
-    static Findings found(Path results) throws IOException {
-        Findings found = new Findings();
-        try (MappingIterator<JsonNode> records = JSON.readerFor(JsonNode.class)
-                .readValues(results.resolve("differences.jsonl").toFile())) {
-            records.forEachRemaining(difference -> found.add(
-                    difference.path("kind").asText(),
-                    difference.path("key").valueStream().map(JsonNode::asText).toList()));
-        }
-        return found;
     }
 
     void closePools() throws IOException {

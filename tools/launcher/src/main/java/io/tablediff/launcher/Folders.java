@@ -1,6 +1,7 @@
 package io.tablediff.launcher;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -47,5 +48,20 @@ public final class Folders {
     public static void writePrivate(Path file, byte[] content) throws IOException {
         Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), ".draft", "");
         Files.move(Files.write(draft, content), file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** Writes the parts one after another into a file that only its owner can read. A failure leaves the old content. */
+    public static void join(List<Path> parts, Path whole) throws IOException {
+        Path draft = Files.createTempFile(whole.toAbsolutePath().getParent(), ".draft", "");
+        try {
+            try (OutputStream out = Files.newOutputStream(draft)) {
+                for (Path part : parts) {
+                    Files.copy(part, out);
+                }
+            }
+            Files.move(draft, whole, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
     }
 }

@@ -3,7 +3,6 @@ package io.tablediff.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tablediff.launcher.Wait;
 import io.tablediff.launcher.run.Run;
 import io.tablediff.launcher.run.RunRequest;
@@ -19,7 +18,6 @@ import org.junit.jupiter.api.Test;
 
 /** Repairs that are cut short. An audit trigger on the target shows every committed write. */
 class CrashIT {
-    private static final int KILLS = 20;
     private static final int ROWS = 30_000;
     private static final Duration PATIENCE = Duration.ofMinutes(5);
     private static final String[] SETTINGS = {
@@ -27,17 +25,26 @@ class CrashIT {
     };
 
     @Test
+    void threeKillsEndWithEqualTablesExactTotalsAndEachWriteOnce() throws IOException, InterruptedException {
+        repairThroughKills(3, 60);
+    }
+
+    @Test
     @Tag("slow")
     void twentyKillsEndWithEqualTablesExactTotalsAndEachWriteOnce() throws IOException, InterruptedException {
+        repairThroughKills(20, 20);
+    }
+
+    private static void repairThroughKills(int kills, int driftEvery) throws IOException, InterruptedException {
         long seed = Long.getLong("tablediff.seed", System.nanoTime());
         System.out.println("Repeat these kills with -Dtablediff.seed=" + seed);
         Random random = new Random(seed);
-        int each = ROWS / 20;
+        int each = ROWS / driftEvery;
         try (Pair pair = Pair.empty(Engine.POSTGRESQL, Engine.POSTGRESQL)) {
-            plantDrift(pair, 20);
-            RunRequest request = SharedSandbox.request("compare-and-repair", pair.source(), pair.target(), SETTINGS);
+            plantDrift(pair, driftEvery);
+            RunRequest request = pair.request("compare-and-repair", SETTINGS);
             String runId = "";
-            for (int kill = 0; kill < KILLS; kill++) {
+            for (int kill = 0; kill < kills; kill++) {
                 Run run = new Run(SharedSandbox.server(), request);
                 run.prepare();
                 // Half of the restarts get no new trigger, so the flow must find its lost work by itself.
@@ -46,12 +53,16 @@ class CrashIT {
                     Wait.until(
                             "the trigger is done", PATIENCE, () -> !run.flow().isRunningOnce(Run.GENERATOR));
                 }
-                runId = kill == 0 ? liveRun(run) : runId;
-                assertThat(liveRun(run)).as("the run before kill %d", kill).isEqualTo(runId);
+                runId = kill == 0 ? Activity.of(run.flow()).liveRun() : runId;
+                assertThat(Activity.of(run.flow()).liveRun())
+                        .as("the run before kill %d", kill)
+                        .isNotEmpty()
+                        .isEqualTo(runId);
                 run.flow().start(name -> !name.equals(Run.GENERATOR));
 
-                long done = writes(pair.target());
-                long goal = done + random.nextLong(1 + 2 * (3 * each - done) / (KILLS - kill + 3));
+                // Each kill falls in its own stretch of the writes, and the last among the deletes, which come last.
+                long stretch = 2L * each / (kills - 1);
+                long goal = 2L * each * kill / (kills - 1) + 1 + random.nextLong(Math.min(stretch, each / 3));
                 Wait.until("the target has " + goal + " writes", PATIENCE, () -> writes(pair.target()) >= goal);
                 Thread.sleep(random.nextInt(200));
                 SharedSandbox.server().kill();
@@ -125,13 +136,6 @@ class CrashIT {
                         List.of("DELETE", count, count),
                         List.of("INSERT", count, count),
                         List.of("UPDATE", count, count));
-    }
-
-    private static String liveRun(Run run) throws IOException {
-        return new ObjectMapper()
-                .readTree(run.flow().services().state(Run.SERVICE).getOrDefault("active", "{}"))
-                .required("id")
-                .asText();
     }
 
     private static long writes(TestDatabase target) {

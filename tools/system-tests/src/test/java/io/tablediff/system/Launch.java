@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tablediff.launcher.Wait;
-import io.tablediff.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,12 +14,12 @@ import java.util.Map;
 
 /** One call of the tablediff script, as a user makes it. */
 final class Launch {
-    private static final Duration LIMIT = Duration.ofMinutes(10);
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final ProcessBuilder builder = new ProcessBuilder(SharedSandbox.CHECKOUT.root() + "/tablediff");
     private final Path scratch;
     private Path results;
+    private Duration limit = Duration.ofMinutes(10);
     private Process process;
 
     /** What a call printed, and the folder that it filled. */
@@ -29,12 +28,23 @@ final class Launch {
             return out + err;
         }
 
+        List<String> lastLines(int count) {
+            List<String> lines = out.lines().toList();
+            return lines.subList(Math.max(0, lines.size() - count), lines.size());
+        }
+
+        /** For a run, which leaves its files whatever happens. */
         Outcome expect(int expectedCode, String status) throws IOException {
-            assertThat(exitCode).as(printed()).isEqualTo(expectedCode);
-            assertThat(summary().path("status").asText()).as(printed()).isEqualTo(status);
+            expectStatus(expectedCode, status);
             for (String name : List.of("differences.jsonl", "fix.sql", "report.html")) {
                 assertThat(results.resolve(name)).isRegularFile();
             }
+            return this;
+        }
+
+        Outcome expectStatus(int expectedCode, String status) throws IOException {
+            assertThat(exitCode).as(printed()).isEqualTo(expectedCode);
+            assertThat(summary().path("status").asText()).as(printed()).isEqualTo(status);
             return this;
         }
 
@@ -71,20 +81,44 @@ final class Launch {
 
     /** A run on the shared sandbox. Each setting is Name=value. */
     static Launch run(String sourceUrl, String targetUrl, String... settings) throws IOException {
-        SharedSandbox.server();
-        Launch launch = new Launch("run", "--source", sourceUrl, "--target", targetUrl);
-        for (String setting : settings) {
-            launch.builder.command().addAll(List.of("--set", setting));
-        }
+        return new Launch("run", "--source", sourceUrl, "--target", targetUrl).set(settings);
+    }
+
+    /** A line for the shell, as the launcher prints one. */
+    static Launch shell(String line) throws IOException {
+        Launch launch = new Launch();
+        launch.builder.command("sh", "-c", line);
         return launch;
     }
 
-    static Launch run(TestDatabase source, TestDatabase target, String... settings) throws IOException {
-        Launch launch = run(source.url(), target.url(), settings);
-        Map.of("SOURCE", source, "TARGET", target)
-                .forEach((side, database) -> launch.with("TABLEDIFF_" + side + "_USER", database.user())
+    Launch set(String... settings) {
+        for (String setting : settings) {
+            builder.command().addAll(List.of("--set", setting));
+        }
+        return this;
+    }
+
+    Launch withAccounts(Pair pair) {
+        Map.of("SOURCE", pair.source(), "TARGET", pair.target())
+                .forEach((side, database) -> with("TABLEDIFF_" + side + "_USER", database.user())
                         .with("TABLEDIFF_" + side + "_PASSWORD", database.password()));
-        return launch;
+        return this;
+    }
+
+    /** Uses a sandbox of its own, whose NiFi is not kept. */
+    Launch withHome(Path folder) {
+        return with("TABLEDIFF_HOME", folder.toString());
+    }
+
+    /** Calls the script of another checkout, with the sandbox in that checkout. */
+    Launch from(Path checkout) {
+        builder.command().set(0, checkout + "/tablediff");
+        return with("TABLEDIFF_HOME", "");
+    }
+
+    Launch within(Duration longest) {
+        limit = longest;
+        return this;
     }
 
     Launch repairing() {
@@ -108,7 +142,10 @@ final class Launch {
     }
 
     Process start() throws IOException {
-        if (builder.command().contains("run")) {
+        if (builder.command().contains("--source")) {
+            if (builder.environment().get("TABLEDIFF_HOME").equals(SharedSandbox.FOLDER.toString())) {
+                SharedSandbox.server();
+            }
             builder.command().addAll(List.of("--out", results.toString()));
         }
         process = builder.start();
@@ -121,7 +158,7 @@ final class Launch {
             start();
         }
         try {
-            Wait.until(builder.command() + " has ended", LIMIT, () -> !process.isAlive());
+            Wait.until(builder.command() + " has ended", limit, () -> !process.isAlive());
         } finally {
             process.destroy();
         }

@@ -29,6 +29,7 @@ class LauncherIT {
                     .finish()
                     .expect(0, "repaired");
             assertThat(folder.resolve("undo.jsonl")).exists();
+            Files.writeString(folder.resolve("failed.jsonl"), "{}");
 
             Launch.Outcome next = pair.run("Tables=words", "Dry Run=TRUE")
                     .repairing()
@@ -37,7 +38,7 @@ class LauncherIT {
 
             assertThat(next.expect(1, "different").counts("sourceRows", "changed", "sourceOnly", "targetOnly"))
                     .containsExactly(3L, 0L, 1L, 1L);
-            assertThat(folder.resolve("undo.jsonl")).doesNotExist();
+            assertThat(folder.resolve("failed.jsonl")).doesNotExist();
             assertThat(notes).hasContent("mine");
         }
     }

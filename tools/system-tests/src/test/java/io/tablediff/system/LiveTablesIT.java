@@ -64,7 +64,7 @@ class LiveTablesIT {
             // Imported here, so that the launcher and this test do not both import it.
             SharedSandbox.flow("compare-and-repair");
             Launch launch =
-                    Launch.run(pair.source(), pair.replica(), "Tables=words").repairing();
+                    new Pair(pair.source(), pair.replica()).run("Tables=words").repairing();
             launch.start();
 
             Wait.until("the differences wait", Duration.ofMinutes(2), LiveTablesIT::areDifferencesWaiting);

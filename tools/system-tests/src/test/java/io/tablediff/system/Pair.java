@@ -2,9 +2,16 @@ package io.tablediff.system;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.tablediff.launcher.Checkout;
+import io.tablediff.launcher.nifi.Template;
+import io.tablediff.launcher.run.Database;
+import io.tablediff.launcher.run.Drivers;
+import io.tablediff.launcher.run.RunRequest;
 import io.tablediff.testkit.Engine;
 import io.tablediff.testkit.TestDatabase;
+import io.tablediff.testkit.tables.Sides;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 
 /** A source and a target database, dropped together. */
@@ -23,6 +30,11 @@ record Pair(TestDatabase source, TestDatabase target) implements AutoCloseable {
         return pair;
     }
 
+    /** The servers own these databases, so this pair needs no closing. */
+    static Pair of(Sides sides) {
+        return new Pair(sides.source().database(), sides.target().database());
+    }
+
     static List<String> words(TestDatabase database) {
         return database.query("SELECT CONCAT(id, ' ', RTRIM(word)) FROM words ORDER BY id").stream()
                 .map(List::getFirst)
@@ -30,12 +42,36 @@ record Pair(TestDatabase source, TestDatabase target) implements AutoCloseable {
     }
 
     Launch run(String... settings) throws IOException {
-        return Launch.run(source, target, settings);
+        return Launch.run(source.url(), target.url(), settings).withAccounts(this);
+    }
+
+    Launch apply(Path file) throws IOException {
+        return new Launch("apply", "--source", source.url(), "--target", target.url(), file.toString())
+                .withAccounts(this);
+    }
+
+    Launch undo(Path path) throws IOException {
+        return new Launch("undo", "--source", source.url(), "--target", target.url(), path.toString())
+                .withAccounts(this);
+    }
+
+    /** For tests that drive a flow from their own JVM. */
+    RunRequest request(String template, String... settings) throws IOException {
+        return request(Template.read(Checkout.current().template(template)), settings);
+    }
+
+    RunRequest request(Template template, String... settings) throws IOException {
+        return RunRequest.of(
+                template, side(source), side(target), new Drivers(Checkout.current(), ""), List.of(settings));
     }
 
     @Override
     public void close() {
         source.close();
         target.close();
+    }
+
+    private static Database side(TestDatabase database) {
+        return Database.of(database.url(), database.user(), database.password());
     }
 }

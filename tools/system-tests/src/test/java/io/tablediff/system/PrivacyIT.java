@@ -39,7 +39,7 @@ class PrivacyIT {
             pair.source()
                     .execute(
                             "CREATE USER " + user + " PASSWORD '" + PASSWORD + "'", "GRANT SELECT ON words TO " + user);
-            String url = pair.source().url() + "&password=";
+            String url = pair.source().url() + "&sslpassword=" + URLEncoder.encode(PASSWORD, UTF_8) + "&password=";
 
             for (String password : List.of(PASSWORD, "opensesame but wrong")) {
                 Launch.Outcome outcome = Launch.run(
@@ -67,6 +67,29 @@ class PrivacyIT {
                                 || content.contains(pair.target().password()))
                         .as("a password in %s", file)
                         .isFalse();
+            }
+        }
+    }
+
+    /** MySQL's driver takes password1 in place of password, so the login shows whether the secret has arrived. */
+    @Test
+    void anotherSecretInAUrlReachesTheDriverForThatRunAlone() throws IOException {
+        try (Pair pair = Pair.workedExample(Engine.MYSQL)) {
+            String user = pair.source().name() + "_r";
+            pair.source()
+                    .execute(
+                            "CREATE USER " + user + " IDENTIFIED BY '" + PASSWORD + "'",
+                            "GRANT SELECT ON words TO " + user);
+
+            for (String secret : List.of("&password1=" + URLEncoder.encode(PASSWORD, UTF_8), "")) {
+                Launch.Outcome outcome = Launch.run(
+                                pair.source().url() + secret, pair.target().url(), "Tables=words")
+                        .withAccounts(pair)
+                        .with("TABLEDIFF_SOURCE_USER", user)
+                        .with("TABLEDIFF_SOURCE_PASSWORD", "")
+                        .finish();
+
+                assertThat(outcome.exitCode()).as(outcome.printed()).isEqualTo(secret.isEmpty() ? 2 : 1);
             }
         }
     }

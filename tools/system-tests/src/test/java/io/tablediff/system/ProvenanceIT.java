@@ -18,9 +18,7 @@ class ProvenanceIT {
     void aRepairedRowIsFoundByTableAndRunAndLeadsBackToItsChunk(@TempDir Path folder) throws IOException {
         try (Pair pair = Pair.workedExample(Engine.POSTGRESQL)) {
             Run run = new Run(
-                    SharedSandbox.server(),
-                    SharedSandbox.request(
-                            "compare-and-repair", pair.source(), pair.target(), "Tables=words", "Row Filter=id <= 2"));
+                    SharedSandbox.server(), pair.request("compare-and-repair", "Tables=words", "Row Filter=id <= 2"));
             String runId = run.execute(new ResultFolder(folder), System.err::println);
             Provenance provenance = new Provenance(SharedSandbox.server().client());
             String filename = "*words*" + runId + "*";

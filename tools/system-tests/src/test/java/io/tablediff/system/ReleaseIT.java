@@ -45,8 +45,9 @@ class ReleaseIT {
     @Tag("slow")
     void aNarBuiltFromACloneCompares(@TempDir Path folder) throws IOException {
         Path clone = folder.resolve("clone");
-        run(folder, "git", "clone", SharedSandbox.CHECKOUT.root().toUri().toString(), clone.toString());
-        run(clone, "mvn", "--batch-mode", "-Dmaven.test.skip", "-pl", "nifi-tablediff-nar", "-am", "package");
+        Programs.run(
+                folder, "git", "clone", SharedSandbox.CHECKOUT.root().toUri().toString(), clone.toString());
+        Programs.run(clone, "mvn", "--batch-mode", "-Dmaven.test.skip", "-pl", "nifi-tablediff-nar", "-am", "package");
 
         try (Pair pair = Pair.workedExample(Engine.POSTGRESQL);
                 SeparateNiFi nifi = SeparateNiFi.start(folder.resolve("server"), new Checkout(clone).nar())) {
@@ -54,16 +55,5 @@ class ReleaseIT {
 
             assertThat(results.report()).content().contains("3 differences found");
         }
-    }
-
-    private static void run(Path folder, String... command) throws IOException {
-        Path log = folder.resolve(command[0] + ".log");
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile());
-        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-        int exitCode = builder.start().onExit().join().exitValue();
-        assertThat(exitCode).as(Files.readString(log)).isZero();
     }
 }

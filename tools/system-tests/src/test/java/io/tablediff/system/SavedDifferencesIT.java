@@ -66,9 +66,9 @@ class SavedDifferencesIT {
     private List<Map<String, String>> apply(Pair pair, List<String> lines) throws IOException {
         Path file = Files.write(input.resolve("differences.jsonl"), lines);
         Files.setLastModifiedTime(file, FileTime.from(Instant.now().minusSeconds(60)));
-        Map<String, String> parameters = new HashMap<>(SharedSandbox.request(
-                        TEMPLATE, pair.source(), pair.target(), "Input Directory=" + input, "Delete From Target=true")
-                .parameters());
+        Map<String, String> parameters =
+                new HashMap<>(pair.request(TEMPLATE, "Delete From Target=true").parameters());
+        parameters.put("Input Directory", input.toString());
         parameters.put("Output Directory", output.toString());
         Flow flow = SharedSandbox.flow(TEMPLATE);
         flow.configure(parameters);

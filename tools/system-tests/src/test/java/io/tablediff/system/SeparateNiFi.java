@@ -28,7 +28,7 @@ record SeparateNiFi(NiFiServer server) implements AutoCloseable {
 
     ResultFolder compare(Pair pair, String... settings) throws IOException {
         ResultFolder results = new ResultFolder(server.home().folder().resolveSibling("out"));
-        Run run = new Run(server, SharedSandbox.request("compare", pair.source(), pair.target(), settings));
+        Run run = new Run(server, pair.request("compare", settings));
         run.execute(results, System.err::println);
         // A later import of the template would share this flow's parameters.
         run.flow().remove();

@@ -9,10 +9,6 @@ import io.tablediff.launcher.nifi.Flow;
 import io.tablediff.launcher.nifi.NiFiHome;
 import io.tablediff.launcher.nifi.NiFiServer;
 import io.tablediff.launcher.nifi.Template;
-import io.tablediff.launcher.run.Database;
-import io.tablediff.launcher.run.Drivers;
-import io.tablediff.launcher.run.RunRequest;
-import io.tablediff.testkit.TestDatabase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -55,15 +51,13 @@ final class SharedSandbox {
         return new Canvas(server().client()).open(template(template));
     }
 
-    /** For tests that drive a flow from this JVM. */
-    static RunRequest request(String template, TestDatabase source, TestDatabase target, String... settings)
-            throws IOException {
-        return RunRequest.of(
-                template(template), side(source), side(target), new Drivers(CHECKOUT, ""), List.of(settings));
-    }
-
-    private static Database side(TestDatabase database) {
-        return Database.of(database.url(), database.user(), database.password());
+    /** A flow with nothing in it from other tests, or from another version of its template. */
+    static Flow importAnew(Template template) throws IOException {
+        Canvas canvas = new Canvas(server().client());
+        for (Flow earlier : canvas.find(template).stream().toList()) {
+            earlier.remove();
+        }
+        return canvas.open(template);
     }
 
     private static void down() {

@@ -24,7 +24,7 @@ class StockProcessorsIT {
     void recordsFeedQueryRecordAndPutDatabaseRecord(@TempDir Path out) throws IOException {
         try (Pair pair = Pair.workedExample(Engine.POSTGRESQL)) {
             pair.target().execute("INSERT INTO words VALUES (5, 'spared')");
-            RunRequest plain = SharedSandbox.request("compare", pair.source(), pair.target(), "Tables=words");
+            RunRequest plain = pair.request("compare", "Tables=words");
             Run run = new Run(
                     SharedSandbox.server(),
                     new RunRequest(extend(plain.template()), plain.source(), plain.target(), plain.parameters()));

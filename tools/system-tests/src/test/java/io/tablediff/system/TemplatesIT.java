@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tablediff.launcher.Folders;
-import io.tablediff.launcher.nifi.Canvas;
 import io.tablediff.launcher.nifi.Component;
 import io.tablediff.launcher.nifi.Flow;
 import io.tablediff.launcher.nifi.Template;
@@ -21,8 +20,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TemplatesIT {
+    /** Today's, and those that users have saved from the last release. */
     static List<Path> templates() throws IOException {
-        return Folders.list(SharedSandbox.CHECKOUT.root().resolve("templates"), "*.json");
+        List<Path> files =
+                new ArrayList<>(Folders.list(SharedSandbox.CHECKOUT.root().resolve("templates"), "*.json"));
+        files.addAll(Folders.list(UpgradeIT.RELEASED_TEMPLATES, "*.json"));
+        return files;
     }
 
     @ParameterizedTest
@@ -40,7 +43,7 @@ class TemplatesIT {
         for (String name : template.defaults().keySet()) {
             byEnding.keySet().stream().filter(name::endsWith).forEach(ending -> values.put(name, byEnding.get(ending)));
         }
-        Flow flow = new Canvas(SharedSandbox.server().client()).open(template);
+        Flow flow = SharedSandbox.importAnew(template);
 
         flow.configure(values);
         flow.enable();
@@ -92,17 +95,6 @@ class TemplatesIT {
                 }
             }
         }
-    }
-
-    @Test
-    void keepsAFlowUntilItsTemplateChanges() throws IOException {
-        Canvas canvas = new Canvas(SharedSandbox.server().client());
-        Template template = SharedSandbox.template("compare");
-        String id = canvas.open(template).id();
-
-        assertThat(canvas.open(template).id()).isEqualTo(id);
-        assertThat(canvas.open(new Template(template.definition(), "edited")).id())
-                .isNotEqualTo(id);
     }
 
     @Test

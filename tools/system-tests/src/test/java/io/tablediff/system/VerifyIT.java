@@ -20,9 +20,7 @@ class VerifyIT {
         try (Pair pair = Pair.workedExample(Engine.POSTGRESQL)) {
             pair.source().execute("CREATE TABLE notes (id INT PRIMARY KEY, extra INT)");
             pair.target().execute("CREATE TABLE notes (id INT PRIMARY KEY)");
-            Run run = new Run(
-                    SharedSandbox.server(),
-                    SharedSandbox.request("compare-and-repair", pair.source(), pair.target(), "Tables=words, notes"));
+            Run run = new Run(SharedSandbox.server(), pair.request("compare-and-repair", "Tables=words, notes"));
             run.prepare();
 
             assertThat(verify(run.flow(), Run.GENERATOR))

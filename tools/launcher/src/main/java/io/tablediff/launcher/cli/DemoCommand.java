@@ -52,6 +52,7 @@ final class DemoCommand implements Callable<Integer> {
             RunRequest repair = request("compare-and-repair", source, target);
 
             NiFiServer server = sandbox.server(keep ? Access.ANY_LOCAL_USER : Access.CLIENT_CERTIFICATE);
+            sandbox.stopFlowsIfKilled();
             step(server, "1. Compare a shop's database with a copy that has drifted", compare, "different");
             step(server, "2. Repair the copy", repair, "repaired");
             step(server, "3. Compare again", compare, "equal");
@@ -67,7 +68,7 @@ final class DemoCommand implements Callable<Integer> {
     private void step(NiFiServer server, String title, RunRequest request, String expected) throws IOException {
         System.out.println("\n" + title + "\n");
         ResultFolder results = new ResultFolder(home.folder().resolve("reports").resolve(expected));
-        RunCommand.execute(server, request, results);
+        FlowCommand.execute(server, new Run(server, request), results);
         if (!results.status().equals(expected)) {
             throw new LauncherException("The run ended as " + results.status() + " instead of " + expected);
         }
@@ -93,6 +94,6 @@ final class DemoCommand implements Callable<Integer> {
                 }
             }
         }
-        return new Database(url, "SA", "");
+        return Database.of(url, "SA", "");
     }
 }

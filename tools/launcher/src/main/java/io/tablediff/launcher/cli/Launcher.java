@@ -1,5 +1,6 @@
 package io.tablediff.launcher.cli;
 
+import io.tablediff.launcher.Interruption;
 import io.tablediff.launcher.LauncherException;
 import io.tablediff.launcher.nifi.NiFiOptions;
 import io.tablediff.launcher.nifi.NiFiServer;
@@ -14,7 +15,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "tablediff",
         description = "Compares and repairs database tables in a private NiFi.",
-        subcommands = {DemoCommand.class, RunCommand.class},
+        subcommands = {DemoCommand.class, RunCommand.class, ApplyCommand.class, UndoCommand.class},
         footer = {
             "  test  Runs every check. With --all, the slow tests too.",
             "  bench Times the flow beside other tools. See bench --help.",
@@ -40,7 +41,8 @@ public final class Launcher {
 
     public static void main(String[] arguments) {
         int exitCode = FAILED;
-        try {
+        Interruption interruption = new Interruption();
+        try (interruption) {
             exitCode = new CommandLine(new Launcher())
                     .setExpandAtFiles(false)
                     .setSubcommandsCaseInsensitive(true)
@@ -63,12 +65,15 @@ public final class Launcher {
     }
 
     static String describe(Exception error) {
+        if (Thread.currentThread().isInterrupted()) {
+            return "Interrupted. The same command does the rest.";
+        }
         return error instanceof LauncherException ? String.valueOf(error.getMessage()) : error.toString();
     }
 
     static int exitCode(String status) {
         return switch (status) {
-            case "equal", "repaired" -> EQUAL;
+            case "equal", "upToDate", "repaired" -> EQUAL;
             case "different" -> DIFFERENT;
             default -> FAILED;
         };

@@ -2,6 +2,8 @@ package io.tablediff.launcher.cli;
 
 import io.tablediff.launcher.Checkout;
 import io.tablediff.launcher.Folders;
+import io.tablediff.launcher.Interruption;
+import io.tablediff.launcher.Wait;
 import io.tablediff.launcher.nifi.NiFiHome;
 import io.tablediff.launcher.nifi.NiFiOptions;
 import io.tablediff.launcher.nifi.NiFiServer;
@@ -11,6 +13,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 
@@ -18,22 +21,31 @@ import java.util.Set;
 final class Sandbox implements Closeable {
     private final NiFiHome home;
     private final FileChannel lock;
-    private volatile boolean stopAtEnd;
+    private final DeadManSwitch deadManSwitch;
+    private boolean stopAtEnd;
 
     Sandbox(NiFiHome home) throws IOException {
         this.home = home;
-        lock = FileChannel.open(
-                Folders.createPrivate(home.folder()).resolve("lock"),
-                Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-        if (lock.tryLock() == null) {
+        deadManSwitch = new DeadManSwitch(home);
+        Folders.createPrivate(home.folder());
+        lock = openLock(home);
+        // The last command's switch takes the lock for a moment, which is not worth a message.
+        if (!Wait.atMost(Duration.ofSeconds(1), () -> lock.tryLock() != null)) {
             System.err.println("Waiting for another command that uses " + home.folder());
             lock.lock();
         }
-        Runtime.getRuntime().addShutdownHook(new Thread(this::closeOnExit));
+        deadManSwitch.tripIfArmed();
     }
 
-    /** The home of run, up and down. */
+    /** The file whose lock a command holds. The system releases it however the command ends. */
+    static FileChannel openLock(NiFiHome home) throws IOException {
+        return FileChannel.open(
+                home.folder().resolve("lock"),
+                Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    }
+
+    /** The home of every command but demo. */
     static NiFiHome mainHome() {
         return home("nifi");
     }
@@ -52,19 +64,28 @@ final class Sandbox implements Closeable {
         return server.isPresent();
     }
 
-    /** The NiFi that runs already, or else a new one. */
+    /** The NiFi that runs already, or else a new one. One that runs an earlier build is restarted, and stays kept. */
     NiFiServer server(NiFiOptions.Access access) throws IOException {
         Optional<NiFiServer> running = NiFiServer.find(home);
-        if (running.isPresent() && running.get().awaitReady()) {
-            if (!home.hasCurrentNar()) {
-                System.err.println("The sandbox runs an earlier build. Restart it with: tablediff down; tablediff up");
-            }
+        boolean kept = running.isPresent() && running.get().awaitReady();
+        if (kept && home.hasCurrentNar()) {
             return running.get();
         }
-        NiFiOptions options = NiFiOptions.fromEnvironment(access);
+        NiFiOptions options = NiFiOptions.fromEnvironment(access, running.flatMap(NiFiServer::heap));
+        if (kept) {
+            System.err.println("Stopping the sandbox's NiFi, which runs an earlier build. Its state stays.");
+            running.get().stop();
+        }
         System.err.println("Starting NiFi in " + home.folder());
         stopAtEnd = true;
-        return NiFiServer.start(home, options);
+        NiFiServer server = NiFiServer.start(home, options);
+        stopAtEnd = !kept;
+        return server;
+    }
+
+    /** Sees to it that no flow goes on writing rows if this process is killed. */
+    void stopFlowsIfKilled() throws IOException {
+        deadManSwitch.arm(stopAtEnd);
     }
 
     void keep() {
@@ -72,21 +93,15 @@ final class Sandbox implements Closeable {
     }
 
     @Override
-    public synchronized void close() throws IOException {
-        try (lock) {
-            if (stopAtEnd) {
-                stopAtEnd = false;
-                stop(home);
+    public void close() throws IOException {
+        Interruption.deferDuring(() -> {
+            try (lock) {
+                if (stopAtEnd) {
+                    stop(home);
+                }
+                deadManSwitch.disarm();
             }
-        }
-    }
-
-    private void closeOnExit() {
-        try {
-            close();
-        } catch (IOException e) {
-            System.err.println("NiFi could not be stopped: " + e);
-        }
+        });
     }
 
     private static NiFiHome home(String name) {

@@ -1,6 +1,7 @@
 package io.tablediff.launcher.nifi;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tablediff.launcher.LauncherException;
 import io.tablediff.launcher.Wait;
 import java.io.IOException;
 import java.time.Duration;
@@ -20,6 +21,7 @@ public final class Flow {
     private final Parameters parameters;
     private final Services services;
     private List<Component> processors = List.of();
+    private boolean outdated;
 
     Flow(NiFiClient client, Template template, String id, String parameterContextId) {
         this.client = client;
@@ -31,6 +33,15 @@ public final class Flow {
 
     public String id() {
         return id;
+    }
+
+    /** Whether the flow still follows an earlier template, since that has a queue which is not yet empty. */
+    public boolean isOutdated() {
+        return outdated;
+    }
+
+    void markOutdated() {
+        outdated = true;
     }
 
     public Services services() {
@@ -46,6 +57,13 @@ public final class Flow {
         values.forEach((name, value) -> wanted.put(template.parameterNamed(name), value));
         stop();
         Parameters.Update update = parameters.updateTo(wanted);
+        for (String name : update.unknown()) {
+            if (!wanted.getOrDefault(name, "").equals(template.defaults().get(name))) {
+                throw new LauncherException(
+                        "The flow of an earlier version has a run to finish, and knows no parameter '" + name
+                                + "'. Run once without it.");
+            }
+        }
         Set<String> changed = update.names();
         if (!changed.isEmpty()) {
             services.disable(service -> changed.stream().anyMatch(name -> service.hasValue("#{" + name + "}")));
@@ -85,6 +103,32 @@ public final class Flow {
     public void start(Predicate<String> names) throws IOException {
         Map<String, JsonNode> revisions = Component.revisions(processors, processor -> names.test(processor.name()));
         client.put("/flow/process-groups/" + id, Map.of("id", id, "state", "RUNNING", "components", revisions));
+    }
+
+    /** Stops the flow, and then runs one processor alone until its queues are empty. It must need no service. */
+    public void drainInto(String name) throws IOException {
+        stop();
+        if (status().hasWorkFor(name)) {
+            processors = processors();
+            start(name::equals);
+            try {
+                Wait.until("'" + name + "' has emptied its queue", CHANGE_LIMIT, () -> !status().hasWorkFor(name));
+            } finally {
+                stop();
+            }
+        }
+    }
+
+    /** What this flow's processors have added to one of NiFi's counters since NiFi started. */
+    public long counter(String name) throws IOException {
+        return client.get("/counters")
+                .at("/counters/aggregateSnapshot/counters")
+                .valueStream()
+                .filter(counter -> counter.path("name").asText().equals(name))
+                .filter(counter -> processors.stream()
+                        .anyMatch(processor -> counter.path("context").asText().contains(processor.id())))
+                .mapToLong(counter -> counter.path("valueCount").asLong())
+                .sum();
     }
 
     /** Stops every processor, and terminates those whose threads do not come back. */

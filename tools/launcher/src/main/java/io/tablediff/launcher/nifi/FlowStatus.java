@@ -20,13 +20,21 @@ public record FlowStatus(NiFiClient client, JsonNode snapshot) {
 
     public List<Queue> queues() {
         return snapshot.findValues("connectionStatusSnapshot").stream()
-                .map(queue -> new Queue(
-                        client,
-                        queue.path("id").asText(),
-                        queue.path("name").asText(),
-                        queue.path("destinationName").asText(),
-                        queue.path("flowFilesQueued").asInt()))
+                .map(queue -> Queue.of(client, queue))
                 .toList();
+    }
+
+    /** Whether any FlowFile waits for this processor, or is in its hands. */
+    public boolean hasWorkFor(String processor) {
+        return queues().stream().anyMatch(queue -> queue.destination().equals(processor) && queue.size() > 0);
+    }
+
+    public void emptyQueuesExceptInto(String processor) throws IOException {
+        for (Queue queue : queues()) {
+            if (!queue.destination().equals(processor)) {
+                queue.empty();
+            }
+        }
     }
 
     /** The queues of a relationship that has its connections to itself, such as failure. */

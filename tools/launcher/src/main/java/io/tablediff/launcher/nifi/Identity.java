@@ -2,6 +2,7 @@ package io.tablediff.launcher.nifi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tablediff.launcher.Detached;
 import io.tablediff.launcher.Folders;
 import io.tablediff.launcher.LauncherException;
 import java.io.IOException;
@@ -75,7 +76,7 @@ record Identity(Path folder) {
     private void generateCertificate() throws IOException {
         Path draft = folder.resolve("draft.p12");
         Files.deleteIfExists(draft);
-        List<String> command = new ArrayList<>(List.of(NiFiServer.jdkTool("keytool"), "-genkeypair"));
+        List<String> command = new ArrayList<>(List.of(Detached.jdkTool("keytool"), "-genkeypair"));
         command.addAll(List.of("-keyalg", "EC", "-groupname", "secp256r1", "-validity", "36500"));
         command.addAll(List.of("-dname", "CN=tablediff", "-ext", "SAN=ip:127.0.0.1,dns:localhost"));
         command.addAll(List.of(

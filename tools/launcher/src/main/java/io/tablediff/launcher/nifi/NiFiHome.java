@@ -31,6 +31,11 @@ public record NiFiHome(Checkout checkout, Path folder) {
         return folder.resolve("logs");
     }
 
+    /** Where the flows save their files, in a folder for each run. */
+    public Path results() {
+        return folder.resolve("results");
+    }
+
     /** Whether the NAR installed here is the one built last. */
     public boolean hasCurrentNar() throws IOException {
         return Files.exists(installedNar()) && Files.mismatch(installedNar(), checkout.nar()) < 0;

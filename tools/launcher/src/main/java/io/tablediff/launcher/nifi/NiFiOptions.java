@@ -3,6 +3,7 @@ package io.tablediff.launcher.nifi;
 import io.tablediff.launcher.LauncherException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * How a NiFi is started.
@@ -26,7 +27,13 @@ public record NiFiOptions(String heap, Access access, Map<String, String> proper
 
     /** Takes the heap from TABLEDIFF_HEAP. */
     public static NiFiOptions fromEnvironment(Access access) {
+        return fromEnvironment(access, Optional.empty());
+    }
+
+    /** The earlier heap holds unless TABLEDIFF_HEAP names another. */
+    public static NiFiOptions fromEnvironment(Access access, Optional<String> earlierHeap) {
         String heap = System.getenv().getOrDefault("TABLEDIFF_HEAP", "").toLowerCase(Locale.ROOT);
-        return new NiFiOptions(heap.isBlank() ? "1g" : heap.replaceAll("\\s|b\\s*$", ""), access, Map.of());
+        return new NiFiOptions(
+                heap.isBlank() ? earlierHeap.orElse("1g") : heap.replaceAll("\\s|b\\s*$", ""), access, Map.of());
     }
 }

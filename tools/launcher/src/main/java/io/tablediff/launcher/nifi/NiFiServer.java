@@ -2,6 +2,7 @@ package io.tablediff.launcher.nifi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tablediff.launcher.Detached;
 import io.tablediff.launcher.Folders;
 import io.tablediff.launcher.LauncherException;
 import io.tablediff.launcher.Wait;
@@ -15,15 +16,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A running NiFi process. It outlives the JVM that started it, until {@link #stop()}. */
 public final class NiFiServer {
     private static final Duration START_LIMIT = Duration.ofMinutes(5);
     private static final Duration STOP_LIMIT = Duration.ofSeconds(20);
-
-    /** Keeps NiFi's files private, and the terminal's signals away from it. Every exec keeps the pid. */
-    private static final String DETACH =
-            "umask 077; trap '' INT HUP; command -v setsid >/dev/null && exec setsid \"$@\"; exec \"$@\"";
 
     private final NiFiHome home;
     private final ProcessHandle process;
@@ -48,13 +46,10 @@ public final class NiFiServer {
         home.install(options);
         Path console = home.logs().resolve("console.log");
         Folders.writePrivate(console, new byte[0]);
-        ProcessBuilder builder = new ProcessBuilder(command(home, options))
+        ProcessBuilder builder = Detached.process(command(home, options))
                 .directory(home.folder().toFile())
-                .redirectInput(new File("/dev/null"))
                 .redirectOutput(console.toFile())
                 .redirectErrorStream(true);
-        // Expression Language can read the environment, so the credentials stay out of it.
-        builder.environment().keySet().removeIf(name -> name.startsWith("TABLEDIFF_"));
         Process process = builder.start();
         Folders.writePrivate(pidFile(home), Long.toString(process.pid()).getBytes(UTF_8));
 
@@ -78,6 +73,15 @@ public final class NiFiServer {
 
     public long pid() {
         return process.pid();
+    }
+
+    /** The size that it was started with, as -Xmx takes it. */
+    public Optional<String> heap() {
+        return process.info().arguments().stream()
+                .flatMap(Stream::of)
+                .filter(argument -> argument.startsWith("-Xmx"))
+                .map(argument -> argument.substring("-Xmx".length()))
+                .findFirst();
     }
 
     public URI canvas() throws IOException {
@@ -110,10 +114,6 @@ public final class NiFiServer {
         Wait.until("NiFi (pid " + pid() + ") has ended", STOP_LIMIT, () -> !isAlive());
     }
 
-    static String jdkTool(String name) {
-        return Path.of(System.getProperty("java.home"), "bin", name).toString();
-    }
-
     /** The management server opens its port last, after the flow is loaded and the REST API is up. */
     private boolean isReady() throws IOException {
         HttpURLConnection health = (HttpURLConnection) URI.create("http://" + home.managementAddress() + "/health")
@@ -132,11 +132,7 @@ public final class NiFiServer {
 
     private static List<String> command(NiFiHome home, NiFiOptions options) throws IOException {
         return List.of(
-                "sh",
-                "-c",
-                DETACH,
-                "nifi",
-                jdkTool("java"),
+                Detached.jdkTool("java"),
                 propertiesArgument(home),
                 "-Dorg.apache.nifi.management.server.address=" + home.managementAddress(),
                 "-Xms" + options.heap(),

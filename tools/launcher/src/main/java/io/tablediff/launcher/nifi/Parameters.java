@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -11,8 +12,11 @@ import java.util.stream.Collectors;
 
 /** A flow's parameter context. */
 record Parameters(NiFiClient client, String id) {
-    /** The parameters that have to change, as the REST API takes them. */
-    record Update(JsonNode revision, List<ObjectNode> parameters) {
+    /**
+     * @param parameters those that have to change, as the REST API takes them
+     * @param unknown the wanted names that the context lacks
+     */
+    record Update(JsonNode revision, List<ObjectNode> parameters, Set<String> unknown) {
         Set<String> names() {
             return parameters.stream()
                     .map(parameter -> parameter.path("name").asText())
@@ -23,11 +27,16 @@ record Parameters(NiFiClient client, String id) {
     Update updateTo(Map<String, String> wanted) throws IOException {
         JsonNode context = client.get(path());
         List<ObjectNode> changes = new ArrayList<>();
+        Set<String> unknown = new HashSet<>(wanted.keySet());
         for (JsonNode entity : context.at("/component/parameters")) {
             JsonNode current = entity.path("parameter");
             String name = current.path("name").asText();
             String value = wanted.getOrDefault(name, "");
             boolean sensitive = current.path("sensitive").asBoolean();
+            // A parameter of an earlier template may still be in use. A secret is not kept longer than it is wanted.
+            if (!unknown.remove(name) && !sensitive) {
+                continue;
+            }
             // NiFi never gives a sensitive value back, so its description carries a seal by which a change shows.
             String description = current.path("description").asText("");
             String sealed = sensitive ? description.replaceAll(" \\[seal \\w+]$", "") + seal(value) : description;
@@ -43,7 +52,7 @@ record Parameters(NiFiClient client, String id) {
                         .put("valueRemoved", value.isEmpty()));
             }
         }
-        return new Update(context.path("revision"), changes);
+        return new Update(context.path("revision"), changes, unknown);
     }
 
     /** Unlike NiFi's update requests this takes effect at once, but what uses the parameters must be stopped. */

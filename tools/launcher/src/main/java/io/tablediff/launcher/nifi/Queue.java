@@ -15,6 +15,15 @@ import java.util.Map;
  * @param size the FlowFiles in it when the status was taken, with those that a processor is working on
  */
 public record Queue(NiFiClient client, String id, String name, String destination, int size) {
+    static Queue of(NiFiClient client, JsonNode status) {
+        return new Queue(
+                client,
+                status.path("id").asText(),
+                status.path("name").asText(),
+                status.path("destinationName").asText(),
+                status.path("flowFilesQueued").asInt());
+    }
+
     /** The attributes of the first FlowFiles. NiFi lists at most 100. */
     public List<Map<String, String>> peek(int limit) throws IOException {
         List<Map<String, String>> flowFiles = new ArrayList<>();

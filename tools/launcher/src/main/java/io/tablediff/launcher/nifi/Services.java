@@ -38,6 +38,12 @@ public final class Services {
         return entries;
     }
 
+    /** Disables a service of a stopped flow, and deletes all that it has stored. */
+    public void clearState(String name) throws IOException {
+        disable(service -> service.name().equals(name));
+        client.post(path(name) + "/state/clear-requests", Map.of());
+    }
+
     /** Adds a service of a type that only one bundle has, unless there is one of this name. */
     public void addIfAbsent(String name, String type, Map<String, String> properties) throws IOException {
         if (list().stream().noneMatch(service -> service.name().equals(name))) {

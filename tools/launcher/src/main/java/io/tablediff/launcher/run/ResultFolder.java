@@ -3,15 +3,15 @@ package io.tablediff.launcher.run;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tablediff.launcher.Folders;
+import io.tablediff.launcher.LauncherException;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 
-/** The folder in which a user finds one run's files. Only files of known names are ever replaced or deleted. */
+/** The folder in which a user finds one run's files. Only files of known names are ever replaced or deleted, and undo records never. */
 public record ResultFolder(Path path) {
     static final String SUMMARY = "summary.json";
 
@@ -25,7 +25,7 @@ public record ResultFolder(Path path) {
             List.of("differences.jsonl", "fix.sql", "fix-source.sql", REPORT, READABLE_SUMMARY, SUMMARY);
 
     /** The flow writes these in many parts, whose names end in the kind. */
-    private static final List<String> JOINED_KINDS = List.of("undo", "failed", "skipped", "schema");
+    private static final List<String> JOINED_KINDS = List.of("failed", "skipped", "schema");
 
     public JsonNode summary() throws IOException {
         return JSON.readTree(path.resolve(SUMMARY).toFile());
@@ -43,9 +43,13 @@ public record ResultFolder(Path path) {
         return path.resolve(REPORT);
     }
 
+    public UndoRecords undo() {
+        return new UndoRecords(path);
+    }
+
     /** Makes the folder, and removes an earlier run's files so that they cannot pass for this one's. */
     public void clear() throws IOException {
-        Files.createDirectories(path);
+        clearSummary();
         for (String name : WHOLE_FILES.reversed()) {
             Files.deleteIfExists(path.resolve(name));
         }
@@ -54,11 +58,25 @@ public record ResultFolder(Path path) {
         }
     }
 
+    /** For a job that compares nothing, and whose input may well lie here. Fails unless the folder can be written. */
+    public void clearSummary() throws IOException {
+        try {
+            Files.delete(Files.createTempFile(Files.createDirectories(path), ".draft", ""));
+        } catch (IOException e) {
+            throw new LauncherException("The output folder " + path + " cannot be written", e);
+        }
+        Files.deleteIfExists(path.resolve(SUMMARY));
+        Files.deleteIfExists(path.resolve(READABLE_SUMMARY));
+    }
+
     /** Stands in for the flow's files when it could not run. */
     public void recordFailure(String message, long elapsedMillis) throws IOException {
         clear();
         createStandIns("failed: " + message);
-        Files.writeString(path.resolve(READABLE_SUMMARY), "failed: " + message + "\n");
+        recordFailureInSummary(message, elapsedMillis);
+    }
+
+    public void recordFailureInSummary(String message, long elapsedMillis) throws IOException {
         Map<String, ?> summary = Map.of(
                 "status",
                 "failed",
@@ -70,21 +88,31 @@ public record ResultFolder(Path path) {
                 0,
                 "tables",
                 List.of());
+        writeSummary("failed: " + message + "\n", summary);
+    }
+
+    void writeSummary(String readable, Map<String, ?> summary) throws IOException {
+        Files.writeString(path.resolve(READABLE_SUMMARY), readable);
         JSON.writeValue(path.resolve(SUMMARY).toFile(), summary);
     }
 
-    /** Takes over what the flow wrote. The undo records also stay behind, since the next run clears this folder. */
+    /** Takes over the files that the flow wrote in parts. */
+    void collectParts(Path written, String kind) throws IOException {
+        List<Path> parts = Folders.list(written, "*." + kind + ".jsonl");
+        if (parts.isEmpty()) {
+            Files.deleteIfExists(joined(kind));
+        } else {
+            Folders.join(parts, joined(kind));
+        }
+        for (Path part : parts) {
+            Files.delete(part);
+        }
+    }
+
+    /** Takes over what the flow wrote. The undo records stay behind, as a second copy. */
     void collect(Path written) throws IOException {
         for (String kind : JOINED_KINDS) {
-            List<Path> parts = Folders.list(written, "*." + kind + ".jsonl");
-            if (!parts.isEmpty()) {
-                join(parts, joined(kind));
-            }
-            if (!kind.equals("undo")) {
-                for (Path part : parts) {
-                    Files.delete(part);
-                }
-            }
+            collectParts(written, kind);
         }
         createStandIns(Files.readString(written.resolve(READABLE_SUMMARY)));
         for (String name : WHOLE_FILES) {
@@ -107,16 +135,7 @@ public record ResultFolder(Path path) {
         }
     }
 
-    private Path joined(String kind) {
+    Path joined(String kind) {
         return path.resolve(kind + ".jsonl");
-    }
-
-    private static void join(List<Path> parts, Path whole) throws IOException {
-        Folders.writePrivate(whole, new byte[0]);
-        try (OutputStream out = Files.newOutputStream(whole)) {
-            for (Path part : parts) {
-                Files.copy(part, out);
-            }
-        }
     }
 }

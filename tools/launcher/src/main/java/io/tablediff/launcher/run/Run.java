@@ -1,32 +1,40 @@
 package io.tablediff.launcher.run;
 
 import io.tablediff.launcher.Folders;
-import io.tablediff.launcher.LauncherException;
+import io.tablediff.launcher.Interruption;
 import io.tablediff.launcher.nifi.Canvas;
 import io.tablediff.launcher.nifi.Flow;
 import io.tablediff.launcher.nifi.NiFiServer;
 import io.tablediff.launcher.nifi.Queue;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.List;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 
 /** Drives a comparing template through one run, or through the rest of an interrupted one. */
-public final class Run {
+public final class Run implements Job {
     public static final String GENERATOR = "GenerateChunkRanges";
     public static final String SERVICE = "TableDiffService";
+    static final String APPLIER = "ApplyRowFixes";
+    static final String WRITER = "Save results";
 
     private final NiFiServer server;
     private final RunRequest request;
     private final Path written;
     private final Flow flow;
+    private final Pools pools;
+    private Optional<Path> saved = Optional.empty();
+    private Optional<Receipt> receipt = Optional.empty();
 
     public Run(NiFiServer server, RunRequest request) throws IOException {
         this.server = server;
         this.request = request;
-        this.written = Folders.createPrivate(server.home().folder().resolve("results"));
+        this.written = Folders.createPrivate(server.home().results());
         this.flow = new Canvas(server.client()).open(request.template());
+        this.pools = new Pools(flow, request);
     }
 
     public Flow flow() {
@@ -35,81 +43,71 @@ public final class Run {
 
     /** Gives the flow the request's parameters and makes it ready to start. */
     public void prepare() throws IOException {
-        Map<String, String> parameters = new HashMap<>(request.parameters());
-        parameters.put("Output Directory", RunRequest.literal(written.toString()));
-        flow.configure(parameters);
-        // Each pool loads its own copy of the driver, and two copies cannot share an embedded database.
-        boolean shared = request.source().isEmbedded() && request.source().equals(request.target());
-        String sourcePool = pool("Source", request.source());
-        flow.services().link(SERVICE, "Source Connection Pool", sourcePool);
-        flow.services().link(SERVICE, "Target Connection Pool", shared ? sourcePool : pool("Target", request.target()));
-        flow.enable();
+        pools.connect(Map.of("Output Directory", written));
     }
 
-    /** The name of the pool for this side. The template's pools are NiFi's own, which take no H2 database. */
-    private String pool(String side, Database database) throws IOException {
-        if (!database.url().startsWith("jdbc:h2:")) {
-            return side + " Connection Pool";
-        }
-        String name = side + " H2 Pool";
-        flow.services()
-                .addIfAbsent(
-                        name,
-                        "io.tablediff.server.EmbeddedH2Pool",
-                        Map.of(
-                                "URL",
-                                "#{" + side + " URL}",
-                                "User",
-                                "#{" + side + " User}",
-                                "Password",
-                                "#{" + side + " Password}"));
-        return name;
-    }
-
-    /** Runs to the end and fills the folder. The run's id is returned. */
+    @Override
     public String execute(ResultFolder results, RunListener listener) throws IOException {
         results.clear();
-        Thread onInterrupt = new Thread(this::pause);
-        Runtime.getRuntime().addShutdownHook(onInterrupt);
+        if (flow.isOutdated()) {
+            listener.problem(
+                    "This run uses the flow of an earlier version, whose queues hold unfinished work. The next one updates it.");
+        }
         try {
             prepare();
             for (Queue queue : flow.status().queues("failure")) {
                 queue.empty();
             }
-            RunWatch watch = new RunWatch(flow, request, listener);
-            String runId = watch.start();
-            watch.awaitFiles(runId, written.resolve(runId));
-            results.collect(written.resolve(runId));
+            String runId = request.writes() ? repair(results, listener) : follow(results, listener);
+            Interruption.deferDuring(() -> results.collect(written.resolve(runId)));
             return runId;
         } finally {
-            Runtime.getRuntime().removeShutdownHook(onInterrupt);
-            release();
-        }
-    }
-
-    /** After Ctrl-C a kept NiFi must not go on repairing unseen. */
-    private void pause() {
-        try {
-            flow.requestStop();
-        } catch (IOException | LauncherException expected) {
-            // A NiFi that is not kept is shutting down at the same time.
-        }
-    }
-
-    private void release() throws IOException {
-        if (!server.isAlive()) {
-            return;
-        }
-        if (request.source().isEmbedded() || request.target().isEmbedded()) {
-            // An open pool would keep the database's files locked.
-            flow.stop();
-            flow.services().disable(service -> true);
-            // Leaves the flow wired as its template is.
-            for (String pool : List.of("Source Connection Pool", "Target Connection Pool")) {
-                flow.services().link(SERVICE, pool, pool);
+            if (server.isAlive()) {
+                Interruption.deferDuring(pools::release);
             }
-        } else {
-            flow.requestStop();
         }
+    }
+
+    @Override
+    public Optional<Receipt> receipt() {
+        return receipt;
+    }
+
+    private String repair(ResultFolder results, RunListener listener) throws IOException {
+        WriteLedger ledger = new WriteLedger(flow);
+        FileTime began = FileTime.from(Instant.now());
+        try {
+            return follow(results, listener);
+        } finally {
+            Interruption.deferDuring(() -> {
+                ledger.close(listener);
+                Optional<Path> folder = saved.isPresent() ? saved : newestFolderChangedSince(began);
+                if (folder.isPresent()) {
+                    receipt = ledger.receipt(folder.get(), results.undo()::deliver, listener);
+                }
+            });
+        }
+    }
+
+    private String follow(ResultFolder results, RunListener listener) throws IOException {
+        RunWatch watch = new RunWatch(flow, request, listener);
+        String runId = watch.start();
+        Path folder = written.resolve(runId);
+        saved = Optional.of(folder);
+        if (request.writes()) {
+            results.undo().expect(folder);
+        }
+        watch.awaitFiles(runId, folder);
+        return runId;
+    }
+
+    /** A run can write rows before the launcher has learnt its id. Folders are named by the id, which sorts by time. */
+    private Optional<Path> newestFolderChangedSince(FileTime time) throws IOException {
+        for (Path folder : Folders.list(written, "*").reversed()) {
+            if (Files.getLastModifiedTime(folder).compareTo(time) >= 0) {
+                return Optional.of(folder);
+            }
+        }
+        return Optional.empty();
     }
 }

@@ -2,41 +2,29 @@ package io.tablediff.launcher.run;
 
 import io.tablediff.launcher.LauncherException;
 import io.tablediff.launcher.Wait;
-import io.tablediff.launcher.nifi.Bulletin;
 import io.tablediff.launcher.nifi.Flow;
-import io.tablediff.launcher.nifi.FlowStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashSet;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /** Follows one run from its trigger to its last file, and passes on what the flow has to say. */
 final class RunWatch {
     private static final String REPORTER = "ReportDiffRuns";
-    private static final String WRITER = "Save results";
     private static final Duration LOOK_INTERVAL = Duration.ofSeconds(1);
-    private static final int MOST_PROBLEMS = 20;
-    private static final int MOST_CRASHES = 10;
     private static final Duration START_LIMIT = Duration.ofMinutes(10);
     private static final int MOST_IDLE_LOOKS = 60;
 
     private final Flow flow;
-    private final Secrets secrets;
     private final RunListener listener;
-    private final Set<String> told = new HashSet<>();
-    private long lastBulletin = -1;
-    private int crashes;
+    private final Problems problems;
 
     RunWatch(Flow flow, RunRequest request, RunListener listener) throws IOException {
         this.flow = flow;
-        this.secrets = request.secrets();
         this.listener = listener;
-        flow.bulletinsAfter(lastBulletin).forEach(earlier -> lastBulletin = earlier.id());
+        this.problems = new Problems(flow, request.secrets(), listener);
     }
 
     /** Starts a stopped flow, triggers it, and gives the id of the run that it started or resumed. */
@@ -58,7 +46,7 @@ final class RunWatch {
         flow.runOnce(Run.GENERATOR);
         Optional<String> runId = awaitRunSince(before);
         if (runId.isEmpty()) {
-            tellProblems(flow.status());
+            problems.tellAll(flow.status());
             throw new LauncherException(Run.GENERATOR + " started no run");
         }
         flow.start(late);
@@ -84,54 +72,18 @@ final class RunWatch {
                 throw new LauncherException("Run " + runId + " has ended, but the flow wrote no summary");
             }
         }
-        while (!Wait.atMost(LOOK_INTERVAL, this::isAllWritten)) {
+        while (!Wait.atMost(LOOK_INTERVAL, () -> !flow.status().hasWorkFor(Run.WRITER))) {
             look(runId);
         }
-        tellProblems(flow.status());
-    }
-
-    private boolean isAllWritten() throws IOException {
-        return flow.status().queues().stream()
-                .noneMatch(queue -> queue.destination().equals(WRITER) && queue.size() > 0);
+        problems.tellAll(flow.status());
     }
 
     private void look(String runId) throws IOException {
-        tellBulletins();
+        problems.tellBulletins();
         if (listener.wantsProgress()) {
             flow.status().peek("progress", 1).stream()
                     .filter(attributes -> runId.equals(attributes.get("tablediff.run")))
                     .forEach(listener::progress);
-        }
-    }
-
-    private void tellProblems(FlowStatus status) throws IOException {
-        tellBulletins();
-        for (Map<String, String> attributes : status.peek("failure", MOST_PROBLEMS)) {
-            tell(attributes.getOrDefault("tablediff.error", ""));
-        }
-    }
-
-    private void tellBulletins() throws IOException {
-        for (Bulletin bulletin : flow.bulletinsAfter(lastBulletin)) {
-            lastBulletin = bulletin.id();
-            tell(bulletin.message());
-            if (bulletin.source().equals(WRITER) && bulletin.level().equals("ERROR")) {
-                throw new LauncherException("The results could not be saved: " + bulletin.message());
-            }
-            // NiFi's words for an exception that escaped a processor, which it then tries again for ever.
-            if (bulletin.message().matches("(?s)(Processing (halted|failed)|Failed to properly initialize).*")
-                    && ++crashes >= MOST_CRASHES) {
-                throw new LauncherException(bulletin.source() + " keeps failing: " + bulletin.message());
-            }
-        }
-    }
-
-    private void tell(String message) {
-        if (!message.isEmpty()
-                && told.size() < MOST_PROBLEMS
-                && told.stream().noneMatch(earlier -> earlier.contains(message))) {
-            told.add(message);
-            listener.problem(secrets.hide(message));
         }
     }
 }

@@ -7,8 +7,12 @@ import java.util.regex.Pattern;
 public record Secrets(List<String> passwords) {
     public static final Secrets NONE = new Secrets(List.of());
 
+    /** How the names of secret URL parameters end: password, sslpassword, trustStorePassword, password2, accessToken. */
+    static final String SECRET_NAME =
+            "(?:password|passwd|pwd|passphrase|secret|token|(?:api|access|account|private|secret)_?key)\\d*";
+
     private static final String BLANK = "***";
-    private static final Pattern IN_URL = Pattern.compile("(?i)((?:password|passwd|pwd|secret|token)\\w*=)[^&;\\s]+");
+    private static final Pattern IN_URL = Pattern.compile("(?i)(" + SECRET_NAME + "=)(?:\\{[^}]*}|[^&;\\s]+)");
     private static final Pattern BEFORE_HOST = Pattern.compile("(//[^/\\s:@]+:|:thin:[^/\\s@]+/)[^/\\s]+(?=@)");
 
     public String hide(String message) {

@@ -17,6 +17,7 @@ class DatabaseTest {
             jdbc:mysql://ann:p%40ss@db:3306/shop              | jdbc:mysql://db:3306/shop          | ann | p@ss
             jdbc:mariadb://db/shop?password=a%26b             | jdbc:mariadb://db/shop             | me  | a%26b
             jdbc:sqlserver://db;password={a;b};encrypt=true   | jdbc:sqlserver://db;encrypt=true   | me  | a;b
+            jdbc:oracle:thin:ann/x@db:1521:shop               | jdbc:oracle:thin:@db:1521:shop     | ann | x
             jdbc:hsqldb:/data/shop;password=x                 | jdbc:hsqldb:/data/shop             | me  | x
             jdbc:postgresql://db:5432/shop?user=ann@corp      | jdbc:postgresql://db:5432/shop?user=ann@corp | me | given
             """)
@@ -44,6 +45,28 @@ class DatabaseTest {
         assertThat(database.url())
                 .isEqualTo(url.replace("HERE", Path.of("").toAbsolutePath().toString()));
         assertThat(database.isEmbedded()).isEqualTo(embedded);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            jdbc:postgresql://db/shop?sslpassword=a%26b&password=x | jdbc:postgresql://db/shop | {sslpassword=a&b}
+            jdbc:mysql://ann:x@db/shop?password2=y&a=b             | jdbc:mysql://db/shop?a=b  | {password2=y}
+            jdbc:mariadb://db/?keyStorePassword=k&keyPassword=y    | jdbc:mariadb://db/        | {keyPassword=y, keyStorePassword=k}
+            jdbc:sqlserver://db;accessToken={a;}}b};a=b            | jdbc:sqlserver://db;a=b   | {accessToken=a;}b}
+            jdbc:mysql://db/?passwordCharacterEncoding=UTF-8       | jdbc:mysql://db/?passwordCharacterEncoding=UTF-8 | {}
+            """)
+    void movesOtherSecretsOutOfTheUrl(String typed, String url, String secrets) {
+        Database database = Database.of(typed, "", "");
+
+        assertThat(database.url()).isEqualTo(url);
+        assertThat(database.secrets()).hasToString(secrets);
+    }
+
+    @Test
+    void refusesASecretThatItCannotMove() {
+        assertThatThrownBy(() -> Database.of("jdbc:mysql://(host=db,password=hunter2)/shop", "", ""))
+                .hasMessageContaining("plain text")
+                .hasMessageNotContaining("hunter2");
     }
 
     @Test

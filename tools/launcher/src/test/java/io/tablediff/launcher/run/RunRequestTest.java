@@ -11,7 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class RunRequestTest {
-    private static final Checkout CHECKOUT = new Checkout(Path.of(".."));
+    private static final Checkout CHECKOUT = new Checkout(Path.of("../.."));
 
     @Test
     void forgivesCaseAndSpaces() throws IOException {

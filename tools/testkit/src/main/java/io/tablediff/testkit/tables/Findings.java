@@ -2,6 +2,13 @@ package io.tablediff.testkit.tables;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.LongAdder;
@@ -10,6 +17,12 @@ import java.util.concurrent.atomic.LongAdder;
 public final class Findings {
     /** The verdict on a tool that found just what was planted. */
     public static final String EXACT = "exact";
+
+    private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build());
 
     private final Keys source = new Keys();
     private final Keys target = new Keys();
@@ -27,6 +40,18 @@ public final class Findings {
         boolean matches(Keys other) {
             return count.sum() == other.count.sum() && sum.sum() == other.sum.sum();
         }
+    }
+
+    /** The differences in a run's folder. */
+    public static Findings in(Path results) throws IOException {
+        Findings found = new Findings();
+        try (MappingIterator<JsonNode> records = JSON.readerFor(JsonNode.class)
+                .readValues(results.resolve("differences.jsonl").toFile())) {
+            records.forEachRemaining(difference -> found.add(
+                    difference.path("kind").asText(),
+                    difference.path("key").valueStream().map(JsonNode::asText).toList()));
+        }
+        return found;
     }
 
     public void inSource(List<String> key) {

@@ -33,6 +33,6 @@ public record SmallTables(int count, Findings planted) {
     }
 
     public static String name(int table) {
-        return "small_%04d".formatted(table);
+        return "small_%05d".formatted(table);
     }
 }

@@ -1,4 +1,4 @@
-package io.tablediff.bench;
+package io.tablediff.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -28,26 +28,27 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Map;
 
-/** The body of {@link ClusterIT}, as a program for a network namespace. Its argument is a folder to work in. */
+/** The body of {@link ClusterIT}, as a program for a network namespace. It takes a folder and a number of rows. */
 public final class NodeLoss {
-    private static final long ROWS = 100_000;
+    private static final int CHUNKS = 100;
     private static final Duration PATIENCE = Duration.ofMinutes(10);
-
-    /** The limit on rows keeps the run going long enough to lose a node in its middle. */
-    private static final List<String> SETTINGS =
-            List.of("Tables=orders", "Chunk Size=1000", "Max Rows Per Second=2000", "Delete From Target=true");
 
     private NodeLoss() {}
 
     public static void main(String[] arguments) throws IOException, SQLException {
+        long rows = Long.parseLong(arguments[1]);
+        // The limit on rows keeps the run going long enough to lose a node in its middle.
+        String[] settings = {
+            "Tables=orders", "Chunk Size=" + rows / CHUNKS, "Max Rows Per Second=2000", "Delete From Target=true"
+        };
         try (Servers servers = new Servers(Fixtures.BUFFER_MEGABYTES);
                 Cluster cluster = new Cluster(Path.of(arguments[0]))) {
-            TestTable table = new TestTable(servers.create(Pairing.POSTGRESQL), Shape.ORDERS, "orders", ROWS);
+            TestTable table = new TestTable(servers.create(Pairing.POSTGRESQL), Shape.ORDERS, "orders", rows);
             table.plant(Drift.PERCENT);
             NiFiServer primary = cluster.join();
             NiFiServer survivor = cluster.join();
             assertThat(Cluster.isPrimary(primary)).isTrue();
-            Run run = new Run(survivor, Product.request(Product.REPAIR, table.sides, SETTINGS));
+            Run run = new Run(survivor, Pair.of(table.sides).request("compare-and-repair", settings));
             run.prepare();
             Flow flow = run.flow();
             NiFiClient client = survivor.client();
@@ -60,19 +61,15 @@ public final class NodeLoss {
                                     .filter(chunks -> chunks >= 5)
                                     .count()
                             == 2);
-            Wait.until(
-                    "chunks are repaired",
-                    PATIENCE,
-                    () -> Fixtures.liveRun(flow).path("settledChunks").asInt() >= 10);
-            JsonNode interrupted = Fixtures.liveRun(flow);
+            Wait.until("chunks are repaired", PATIENCE, () -> Activity.of(flow).settledChunks() >= 10);
+            Activity interrupted = Activity.of(flow);
             primary.kill();
-            assertThat(interrupted.path("settledChunks").asInt())
+            assertThat(interrupted.settledChunks())
                     .as("chunks settled at the kill")
-                    .isBetween(10, 80);
+                    .isBetween(10, CHUNKS - 1);
 
-            Path runs = survivor.home().folder().resolve("results");
-            ResultFolder results =
-                    new ResultFolder(runs.resolve(interrupted.path("id").asText()));
+            Path runs = survivor.home().results();
+            ResultFolder results = new ResultFolder(runs.resolve(interrupted.liveRun()));
             Wait.until(
                     "the run is reported",
                     PATIENCE,
@@ -82,17 +79,18 @@ public final class NodeLoss {
                     "the survivor is the primary node",
                     PATIENCE,
                     () -> answers(() -> Cluster.isPrimary(survivor)
-                            && Fixtures.liveRun(flow).isEmpty()));
+                            && Activity.of(flow).liveRun().isEmpty()));
             assertThat(Folders.list(runs, "*")).as("runs").containsExactly(results.path());
         }
     }
 
     private static void check(ResultFolder results, TestTable table) throws IOException {
         JsonNode summary = results.summary();
+        long missing = table.rows / 1000;
 
         assertThat(results.status()).as("%s", summary).isEqualTo("repaired");
         assertThat(Fixtures.totals(summary, "sourceRows", "targetRows", "changed", "sourceOnly", "targetOnly"))
-                .containsExactly(ROWS - 100, ROWS - 100, 800L, 100L, 100L);
+                .containsExactly(table.rows - missing, table.rows - missing, 8 * missing, missing, missing);
         assertThat(table.sidesAreEqual()).isTrue();
         Wait.until(
                 "the differences are written",
@@ -100,7 +98,7 @@ public final class NodeLoss {
                 () -> Files.exists(results.path().resolve("differences.jsonl")));
         // The differences wait on one node. If that was the lost one, the summary has to say so.
         if (!summary.path("notes").toString().contains("its files are not whole")) {
-            assertThat(Product.found(results.path()).verdict(table.planted())).isEqualTo(Findings.EXACT);
+            assertThat(Findings.in(results.path()).verdict(table.planted())).isEqualTo(Findings.EXACT);
         }
     }
 
@@ -111,7 +109,7 @@ public final class NodeLoss {
                 .filter(each -> each.name().equals(Run.GENERATOR))
                 .findFirst()
                 .orElseThrow();
-        String tick = LocalTime.now().plusSeconds(15).format(DateTimeFormatter.ofPattern("s m H '* * ?'"));
+        String tick = LocalTime.now().plusSeconds(10).format(DateTimeFormatter.ofPattern("s m H '* * ?'"));
         client.put(
                 "/processors/" + generator.id(),
                 Map.of(

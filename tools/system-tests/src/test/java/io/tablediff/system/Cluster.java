@@ -1,4 +1,4 @@
-package io.tablediff.bench;
+package io.tablediff.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -74,6 +74,8 @@ final class Cluster implements AutoCloseable {
                 Map.entry("nifi.cluster.node.address", "127.0.0.1"),
                 Map.entry("nifi.cluster.node.protocol.port", Integer.toString(11_440 + number)),
                 Map.entry("nifi.cluster.node.read.timeout", "60 sec"),
+                // A node counts as lost after eight missed beats.
+                Map.entry("nifi.cluster.protocol.heartbeat.interval", "2 sec"),
                 Map.entry("nifi.cluster.load.balance.host", "127.0.0.1"),
                 Map.entry("nifi.cluster.load.balance.port", Integer.toString(6_340 + number)),
                 Map.entry("nifi.cluster.flow.election.max.candidates", "1"));

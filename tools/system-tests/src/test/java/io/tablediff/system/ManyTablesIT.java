@@ -1,4 +1,4 @@
-package io.tablediff.bench;
+package io.tablediff.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,22 +16,25 @@ import io.tablediff.testkit.tables.SmallTables;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("slow")
 class ManyTablesIT {
-    private static final int TABLES = 1000;
+    private static final int TABLES = Integer.getInteger("tablediff.tables", 10_000);
+    private static final Duration PATIENCE = Duration.ofHours(1);
 
     @Test
-    void aThousandTablesFitTheStateAndResumeAfterAKill() throws IOException, SQLException {
-        try (Servers servers = new Servers(Fixtures.BUFFER_MEGABYTES);
-                Product product = Fixtures.product("1g")) {
+    void manyTablesFitTheStateAndResumeAfterAKill() throws IOException, SQLException {
+        try (Servers servers = new Servers(Fixtures.BUFFER_MEGABYTES)) {
             Sides sides = Fixtures.sides(servers, Pairing.POSTGRESQL);
             SmallTables tables = SmallTables.create(sides, TABLES);
-            RunRequest request = Product.request(Product.COMPARE, sides, List.of("Tables=" + SmallTables.PATTERN));
-            NiFiServer server = product.server();
+            Pair pair = Pair.of(sides);
+            String selection = "Tables=" + SmallTables.PATTERN;
+            // The sizes are read from NiFi's journals, which must hold no other test's state.
+            SharedSandbox.importAnew(SharedSandbox.template("compare"));
+            RunRequest request = pair.request("compare", selection);
+            NiFiServer server = SharedSandbox.server();
             Run first = new Run(server, request);
             first.prepare();
             Flow flow = first.flow();
@@ -45,26 +48,26 @@ class ManyTablesIT {
             flow.runOnce(Run.GENERATOR);
             Wait.until(
                     "a third of the tables are done",
-                    Duration.ofMinutes(10),
-                    () -> Fixtures.liveRun(flow).path("settledChunks").asInt() > TABLES / 3);
-            JsonNode interrupted = Fixtures.liveRun(flow);
+                    PATIENCE,
+                    () -> Activity.of(flow).settledChunks() > TABLES / 3);
+            Activity interrupted = Activity.of(flow);
             server.kill();
             StateSizes sizes = StateSizes.read(server.home(), service);
-            Sample resumed = product.run(request, tables.planted());
+            Launch.Outcome resumed =
+                    pair.run(selection).within(PATIENCE).finish().expect(1, "different");
 
-            JsonNode summary = product.results().summary();
-            assertThat(resumed.verdict()).isEqualTo(Findings.EXACT);
-            assertThat(summary.path("run")).isEqualTo(interrupted.path("id"));
-            assertThat(summary.path("resumedChunks").asInt())
-                    .isBetween(interrupted.path("settledChunks").asInt(), TABLES - 1);
+            JsonNode summary = resumed.summary();
+            assertThat(Findings.in(resumed.results()).verdict(tables.planted())).isEqualTo(Findings.EXACT);
+            assertThat(summary.path("run").asText()).isEqualTo(interrupted.liveRun());
+            assertThat(summary.path("resumedChunks").asInt()).isBetween(interrupted.settledChunks(), TABLES - 1);
             assertThat(summary.path("tables").findValuesAsText("status"))
                     .hasSize(TABLES)
                     .containsOnly("equal", "different");
             long rows = (long) TABLES * SmallTables.ROWS;
             assertThat(Fixtures.totals(summary, "sourceRows", "targetRows", "changed", "sourceOnly", "targetOnly"))
-                    .containsExactly(rows, rows, TABLES / 10L, 0L, 0L);
+                    .containsExactly(rows, rows, Math.ceilDiv(TABLES, 10L), 0L, 0L);
 
-            product.server().kill();
+            SharedSandbox.server().kill();
             sizes = sizes.max(StateSizes.read(server.home(), service));
 
             assertThat(sizes.mostEntries()).isPositive();

@@ -1,4 +1,4 @@
-package io.tablediff.bench;
+package io.tablediff.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,13 +13,14 @@ import io.tablediff.testkit.tables.Site;
 import io.tablediff.testkit.tables.Sql;
 import io.tablediff.testkit.tables.TestTable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -30,17 +31,8 @@ class SmallHeapIT {
     private static final int VALUE_BYTES = 20_000_000;
     private static final int LARGE_ROWS = 28;
 
-    private static Product product;
-
-    @BeforeAll
-    static void start() throws IOException {
-        product = Fixtures.product("512m");
-    }
-
-    @AfterAll
-    static void stop() {
-        product.close();
-    }
+    @TempDir
+    Path home;
 
     @Test
     void rowsThatAllDifferAreComparedAndRepaired() throws IOException, SQLException {
@@ -90,14 +82,19 @@ class SmallHeapIT {
         }
     }
 
-    private static JsonNode repair(Sides sides, String table, Findings planted) throws IOException {
-        Sample run = product.run(
-                Product.request(Product.REPAIR, sides, List.of("Tables=" + table, "Delete From Target=true")), planted);
-        product.closePools();
-        assertThat(run.verdict()).isEqualTo(Findings.EXACT);
-        assertThat(product.results().status()).isEqualTo("repaired");
-        assertThat(product.results().path().resolve("fix.sql")).isNotEmptyFile();
-        return product.results().summary();
+    private JsonNode repair(Sides sides, String table, Findings planted) throws IOException {
+        Launch.Outcome outcome = Pair.of(sides)
+                .run("Tables=" + table, "Delete From Target=true")
+                .repairing()
+                .withHome(home)
+                .with("TABLEDIFF_HEAP", "512m")
+                .into(home.resolve("out"))
+                .within(Duration.ofHours(2))
+                .finish()
+                .expect(0, "repaired");
+        assertThat(Findings.in(outcome.results()).verdict(planted)).isEqualTo(Findings.EXACT);
+        assertThat(outcome.results().resolve("fix.sql")).isNotEmptyFile();
+        return outcome.summary();
     }
 
     /** Odd rows hold a text, and even rows a binary value. */

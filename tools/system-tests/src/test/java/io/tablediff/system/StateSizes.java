@@ -1,4 +1,4 @@
-package io.tablediff.bench;
+package io.tablediff.system;
 
 import io.tablediff.launcher.nifi.NiFiHome;
 import java.io.BufferedInputStream;

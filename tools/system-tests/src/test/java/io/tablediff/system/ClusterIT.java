@@ -1,4 +1,4 @@
-package io.tablediff.bench;
+package io.tablediff.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -15,12 +15,21 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("slow")
 class ClusterIT {
     private static final Duration LIMIT = Duration.ofMinutes(20);
 
     @Test
     void twoNodesShareARunAndFinishItWithoutThePrimary() throws IOException, InterruptedException {
+        loseANode(30_000);
+    }
+
+    @Test
+    @Tag("slow")
+    void aLongRunOutlastsThePrimary() throws IOException, InterruptedException {
+        loseANode(100_000);
+    }
+
+    private static void loseANode(long rows) throws IOException, InterruptedException {
         assumeTrue(Engine.POSTGRESQL.isAvailable());
         assumeTrue(
                 isolated("true").start().waitFor() == 0, "needs unshare, ip and the right to make a network namespace");
@@ -34,14 +43,16 @@ class ClusterIT {
                 "-classpath",
                 System.getProperty("java.class.path"),
                 NodeLoss.class.getName(),
-                folder.toString());
+                folder.toString(),
+                Long.toString(rows));
         // Servers outside the namespace are out of reach, so it starts its own.
         builder.environment().keySet().removeIf(name -> name.startsWith("TABLEDIFF_TEST_"));
 
         Process scenario =
                 builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
         try {
-            assertThat(scenario.waitFor(LIMIT.toSeconds(), TimeUnit.SECONDS) && scenario.exitValue() == 0)
+            boolean ended = scenario.waitFor(LIMIT.toSeconds(), TimeUnit.SECONDS);
+            assertThat(ended && scenario.exitValue() == 0)
                     .as(Files.readString(log))
                     .isTrue();
         } finally {

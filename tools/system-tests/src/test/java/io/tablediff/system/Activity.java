@@ -1,0 +1,21 @@
+package io.tablediff.system;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.tablediff.launcher.nifi.Flow;
+import io.tablediff.launcher.run.Run;
+import java.io.IOException;
+
+/**
+ * How far the service's run is.
+ *
+ * @param liveRun the id of the unfinished run, or empty
+ */
+record Activity(String liveRun, int settledChunks) {
+    static Activity of(Flow flow) throws IOException {
+        JsonNode entry =
+                new ObjectMapper().readTree(flow.services().state(Run.SERVICE).getOrDefault("active", "{}"));
+        return new Activity(
+                entry.path("id").asText(), entry.path("settledChunks").asInt());
+    }
+}

@@ -1,0 +1,20 @@
+package io.tablediff.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("slow")
+class BenchIT {
+    @Test
+    void everyPairingGivesExactAnswers() throws IOException {
+        String arguments =
+                "bench --pairs postgresql,mysql,mariadb,mysql-postgresql,h2 --rows 1k --work scattered --peers bisection --repeats 1 --buffer 512";
+
+        Launch.Outcome outcome = new Launch(arguments.split(" ")).finish();
+
+        assertThat(outcome.exitCode()).as(outcome.printed()).isZero();
+    }
+}
