@@ -30,6 +30,9 @@ class ChecksumBlindSpotsTest {
             CREATE FUNCTION lossy_send(lossy) RETURNS bytea LANGUAGE internal IMMUTABLE STRICT AS 'int8send';
             CREATE TYPE lossy (INPUT = lossy_in, OUTPUT = lossy_out, SEND = lossy_send, LIKE = int8)""";
 
+    /** A child without a counterpart on the other side is compared through its parent. */
+    private static final String RENAME_CHILD = "ALTER TABLE child RENAME TO other_child";
+
     @ParameterizedTest
     @CsvSource({
         "LATIN1, UTF8, ZÃ¼rich, Zürich, 1",
@@ -61,7 +64,7 @@ class ChecksumBlindSpotsTest {
                         "CREATE TABLE child () INHERITS (t)",
                         "ALTER TABLE child ALTER email DROP NOT NULL",
                         "INSERT INTO child VALUES (1, NULL, 2)")) {
-            tables.target().execute("UPDATE child SET amount = 999");
+            tables.target().execute("UPDATE child SET amount = 999", RENAME_CHILD);
             assertThat(tables.flow().set("Key Columns", "id").compare().keys("changed"))
                     .containsExactly(List.of("1"));
         }
@@ -88,7 +91,7 @@ class ChecksumBlindSpotsTest {
                         "INSERT INTO t SELECT n / 10, n % 10, 0 FROM generate_series(1, 1000) n",
                         "CREATE TABLE child () INHERITS (t)",
                         "ALTER TABLE child ALTER a DROP NOT NULL, ALTER b DROP NOT NULL")) {
-            tables.source().execute("INSERT INTO child VALUES " + row);
+            tables.source().execute("INSERT INTO child VALUES " + row, RENAME_CHILD);
             FlowResult result = tables.flow().set("Chunk Size", "100").compare();
             assertThat(result.table().differences()).isEqualTo(new Counts(0, 1, 0));
             assertThat(result.table().sourceRows()).isEqualTo(1_001);
