@@ -68,6 +68,9 @@ public record SavedFiles(List<Path> paths, boolean undo) {
                     file.getFileName().toString().replaceFirst("\\.jsonl$", "").replaceAll("[^\\w.-]", "_");
             Path copy = folder.resolve(++number + "-" + name + ".jsonl");
             Folders.join(List.of(file), copy);
+            if (Files.size(copy) == 0) {
+                listener.problem(file + " is empty: its run found no difference, or failed");
+            }
             for (Origin origin : origins(copy)) {
                 // The flow applies both kinds alike, so undo would repair if it were handed differences by mistake.
                 if ((origin.undoes() != null) != undo) {
