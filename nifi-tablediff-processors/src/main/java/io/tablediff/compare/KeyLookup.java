@@ -49,16 +49,23 @@ public final class KeyLookup {
     private final RowSource rows;
     private final List<Integer> searched;
     private final List<Column> searchedColumns;
+    private final int keysPerStatement;
     private final boolean unique;
     private final AbsenceProof absence;
 
     public KeyLookup(TableMatch match, Side side) {
+        this(match, side, match.keyed() ? match.keyPositions() : bestToSearchBy(match, side), 0);
+    }
+
+    /** Searches by the given columns, with so many values in a statement, or with zero as many as suit an index. */
+    public KeyLookup(TableMatch match, Side side, List<Integer> searched, int keysPerStatement) {
         this.match = match;
         this.side = side;
         this.rows = match.rows(side).where(match.present(side));
-        this.searched = match.keyed() ? match.keyPositions() : bestToSearchBy();
+        this.searched = searched;
+        this.keysPerStatement = keysPerStatement;
         this.searchedColumns = searched.stream().map(this::column).toList();
-        this.unique = match.enforcesKey(side);
+        this.unique = match.enforcesKey(side) && searched.containsAll(match.keyPositions());
         this.absence = new AbsenceProof(searchedColumns, unique);
     }
 
@@ -229,7 +236,7 @@ public final class KeyLookup {
                 .flatMap(row -> searchValues(row).stream())
                 .distinct()
                 .toList();
-        return Lists.partition(values, rows.keysPerLookup(searched.size())).stream()
+        return Lists.partition(values, Math.max(keysPerStatement, rows.keysPerLookup(searched.size()))).stream()
                 .map(batch -> new Keys(searchedColumns, batch, unique))
                 .toList();
     }
@@ -258,15 +265,16 @@ public final class KeyLookup {
     }
 
     /** Indexed columns first, and large ones last. */
-    private List<Integer> bestToSearchBy() {
+    private static List<Integer> bestToSearchBy(TableMatch match, Side side) {
+        List<Column> columns = match.columns(side);
         Set<String> indexed = match.table(side).indexes().stream()
                 .flatMap(index -> index.columns().stream())
                 .collect(Collectors.toSet());
         return match.keyPositions().stream()
                 .filter(position -> match.pairs().get(position).hasOneSpelling())
                 .sorted(Comparator.comparing((Integer position) ->
-                                !indexed.contains(column(position).name()))
-                        .thenComparing(position -> column(position).size() != null))
+                                !indexed.contains(columns.get(position).name()))
+                        .thenComparing(position -> columns.get(position).size() != null))
                 .limit(KEYLESS_SEARCH_COLUMNS)
                 .toList();
     }

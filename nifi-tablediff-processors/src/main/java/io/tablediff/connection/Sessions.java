@@ -40,6 +40,12 @@ public final class Sessions implements AutoCloseable {
     private final Map<Side, Session> open = new ConcurrentHashMap<>();
     private final Map<Side, Access> accesses = new ConcurrentHashMap<>();
     private boolean holdsLargeRows;
+    private boolean holdsLocks;
+
+    /** Another task holds large rows, and this one must let go of its locks before it waits for that. */
+    public static final class LargeRowsTakenException extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
 
     public Sessions(Pools pools, Cancellation cancellation) {
         this.pools = pools;
@@ -95,10 +101,34 @@ public final class Sessions implements AutoCloseable {
 
     /** Makes this the only task in the JVM that holds large rows, until it is closed. That bounds the heap by bytes. */
     public synchronized void admitLargeRows() {
+        if (holdsLocks && !holdsLargeRows) {
+            holdsLargeRows = LARGE_ROWS.tryAcquire();
+            if (!holdsLargeRows) {
+                throw new LargeRowsTakenException();
+            }
+        }
         while (!holdsLargeRows) {
             cancellation.check();
             holdsLargeRows = Uninterruptibles.tryAcquireUninterruptibly(LARGE_ROWS, Duration.ofMillis(200));
         }
+    }
+
+    /** While this is set, {@link #admitLargeRows} throws and does not wait: the task it waits for may need the locks. */
+    public synchronized void holdingLocks(boolean holding) {
+        holdsLocks = holding;
+    }
+
+    /** Ends the side's transaction, if it has a connection. */
+    public void rollback(Side side) {
+        Session session = open.get(side);
+        if (session != null) {
+            session.rollback();
+        }
+    }
+
+    /** The longest that one statement may take, or zero. */
+    public Duration queryTimeout() {
+        return pools.queryTimeout();
     }
 
     /** Gives both connections back. Later work borrows new ones. */

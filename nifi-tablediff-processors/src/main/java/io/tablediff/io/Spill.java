@@ -1,6 +1,7 @@
 package io.tablediff.io;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.io.CountingOutputStream;
 import io.tablediff.model.Row;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -26,6 +27,7 @@ public final class Spill implements AutoCloseable {
     private static final CharMatcher SURROGATES = CharMatcher.inRange(Character.MIN_SURROGATE, Character.MAX_SURROGATE);
 
     private final FileChannel file;
+    private final CountingOutputStream counted;
     private final DataOutputStream out;
 
     public Spill() {
@@ -38,7 +40,8 @@ public final class Spill implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES));
+        counted = new CountingOutputStream(new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES));
+        out = new DataOutputStream(counted);
     }
 
     public DataOutputStream out() {
@@ -47,8 +50,19 @@ public final class Spill implements AutoCloseable {
 
     /** Reads from the start. The stream needs no closing. */
     public DataInputStream in() throws IOException {
+        return in(0, BUFFER_BYTES);
+    }
+
+    /** How many bytes have been written. */
+    public long size() {
+        return counted.getCount();
+    }
+
+    /** Reads from an offset, and ends any earlier reading. */
+    public DataInputStream in(long offset, int bufferBytes) throws IOException {
         out.flush();
-        return new DataInputStream(new BufferedInputStream(Channels.newInputStream(file.position(0)), BUFFER_BYTES));
+        return new DataInputStream(
+                new BufferedInputStream(Channels.newInputStream(file.position(offset)), bufferBytes));
     }
 
     public void write(@Nullable Row row) throws IOException {

@@ -1,6 +1,7 @@
 package io.tablediff.nifi;
 
 import io.tablediff.settings.SyncPolicy;
+import io.tablediff.settings.TriggerPolicy;
 import java.util.List;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.ValidationResult;
@@ -29,8 +30,19 @@ final class PolicyProperties {
                     Descriptors::percent)
             .build();
 
-    static final List<PropertyDescriptor> ALL =
-            List.of(INSERT_INTO_TARGET, UPDATE_TARGET, DELETE_FROM_TARGET, INSERT_INTO_SOURCE, MAX_DELETE_PERCENT);
+    static final PropertyDescriptor TARGET_TRIGGERS = Descriptors.optional(
+                    "Target Triggers",
+                    "What a repair does where a trigger or rule of the written table would fire: Fire or Suspend. Unset, such a table is not written. Suspend needs PostgreSQL, and the right to set session_replication_role.",
+                    TriggerPolicy::parse)
+            .build();
+
+    static final List<PropertyDescriptor> ALL = List.of(
+            INSERT_INTO_TARGET,
+            UPDATE_TARGET,
+            DELETE_FROM_TARGET,
+            INSERT_INTO_SOURCE,
+            MAX_DELETE_PERCENT,
+            TARGET_TRIGGERS);
 
     private PolicyProperties() {}
 
@@ -41,7 +53,9 @@ final class PolicyProperties {
                 Descriptors.isOn(context, DELETE_FROM_TARGET),
                 Descriptors.isOn(context, INSERT_INTO_SOURCE),
                 Descriptors.value(context, MAX_DELETE_PERCENT, Descriptors::percent)
-                        .orElseThrow());
+                        .orElseThrow(),
+                Descriptors.value(context, TARGET_TRIGGERS, TriggerPolicy::parse)
+                        .orElse(TriggerPolicy.REFUSE));
     }
 
     static List<ValidationResult> validate(PropertyContext context) {

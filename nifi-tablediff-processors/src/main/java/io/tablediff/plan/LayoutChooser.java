@@ -35,7 +35,9 @@ final class LayoutChooser {
         TableMatch match = chooseKey(named);
         Optional<RepeatedKey> repeats = match.keyed() ? RepeatedKey.find(sessions, match) : Optional.empty();
         // Where neither side declares it, a key that repeats is more likely the wrong columns than a few stray rows.
-        if (repeats.isPresent() && !Both.of(match::enforcesKey).any(enforced -> enforced)) {
+        if (repeats.isPresent()
+                && !named.isEmpty()
+                && !Both.of(match::enforcesKey).any(enforced -> enforced)) {
             throw new DiffException("Key Columns " + named + " are not unique in the "
                     + repeats.get().side());
         }
@@ -81,7 +83,14 @@ final class LayoutChooser {
         return candidates.stream()
                 .filter(match -> Both.of(match::enforcesKey).all(enforced -> enforced))
                 .findFirst()
-                .orElse(candidates.isEmpty() ? keyless : candidates.getFirst());
+                .or(() -> candidates.stream().findFirst())
+                // No constraint holds a parent's primary key across the tables that inherit from it.
+                .or(() -> keyless.positions(Side.SOURCE, primary)
+                        .filter(key -> key.stream()
+                                .noneMatch(position ->
+                                        keyless.pairs().get(position).mayHoldNull()))
+                        .map(key -> new TableMatch(tables, rules, names(keyless, key))))
+                .orElse(keyless);
     }
 
     /** The key's own index, else another unique one, else the one whose values repeat least. */

@@ -1,249 +1,231 @@
 package io.tablediff.repair;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Striped;
 import io.tablediff.connection.Sessions;
+import io.tablediff.model.DiffException;
 import io.tablediff.model.Outcome;
-import io.tablediff.model.Row;
-import io.tablediff.plan.TableMatch;
+import io.tablediff.settings.TriggerPolicy;
 import io.tablediff.sql.Access;
-import io.tablediff.sql.Column;
 import io.tablediff.sql.DatabaseException;
 import io.tablediff.sql.Session;
-import io.tablediff.sql.Sql;
-import java.math.BigDecimal;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.Lock;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
-/** Applies a batch in one transaction: lock, check both sides, write, read back, save the undo records, commit. */
+/** Applies a batch in one transaction. One that fails is halved until the row that is to blame stands alone. */
 final class BatchWriter {
     /** Without a unique constraint, only a lock of our own stops two threads from both inserting a missing row. */
     private static final Striped<Lock> UNENFORCED_TABLES = Striped.lock(64);
 
-    private static final int CONTENTION_TRIES = 6;
-
     private final Sessions sessions;
+    private final TriggerPolicy triggers;
     private final RepairOptions options;
     private final RepairLog log;
-    private final Function<Edit, Optional<String>> veto;
-    private final Set<Edit> numbered =
-            new TreeSet<>(Comparator.comparing(edit -> edit.written().name() + " " + edit.database()));
+    private final Vetoes vetoes;
+    private final boolean last;
+    private final Consumer<Fix> waiting;
     private long applied;
+    private boolean metLocks;
 
-    /** The veto gives the reason why an edit must not be written, if there is one. */
-    BatchWriter(Sessions sessions, RepairOptions options, RepairLog log, Function<Edit, Optional<String>> veto) {
+    /**
+     * Serves one pass over some fixes.
+     *
+     * @param last whether all fixes are at hand. Until then a batch that meets a constraint waits as a whole
+     * @param waiting takes the fixes that may pass later, with the reason
+     */
+    BatchWriter(
+            Sessions sessions,
+            TriggerPolicy triggers,
+            RepairOptions options,
+            RepairLog log,
+            Vetoes vetoes,
+            boolean last,
+            Consumer<Fix> waiting) {
         this.sessions = sessions;
+        this.triggers = triggers;
         this.options = options;
         this.log = log;
-        this.veto = veto;
+        this.vetoes = vetoes;
+        this.last = last;
+        this.waiting = waiting;
     }
 
     long applied() {
         return applied;
     }
 
-    /**
-     * A failed batch is halved until the bad row stands alone.
-     *
-     * @param isolateConflicts false to let the whole batch wait as soon as one row has to
-     */
-    void apply(List<FixOrder.Unit> units, boolean isolateConflicts, Consumer<Fix> waiting) {
-        List<Edit> edits = units.stream().flatMap(unit -> unit.edits().stream()).toList();
-        try {
-            transactWithRetries(edits);
-        } catch (DatabaseException | RowException e) {
-            if (e.isTransient()) {
-                throw e;
+    /** Whether any fix waits for another transaction's lock. */
+    boolean metLocks() {
+        return metLocks;
+    }
+
+    void apply(List<Unit> units) {
+        attempt(units).ifPresent(failure -> {
+            List<Edit> edits = edits(units);
+            if (units.size() > 1 && isWorthHalving(failure, edits)) {
+                Lists.partition(units, Math.ceilDiv(units.size(), 2)).forEach(this::apply);
+            } else {
+                giveUp(edits, failure, units.stream().anyMatch(Unit::knotted));
             }
-            DatabaseException.Cause cause =
-                    e instanceof DatabaseException database ? database.reason() : DatabaseException.Cause.OTHER;
-            boolean conflict =
-                    cause == DatabaseException.Cause.CONFLICT || (e instanceof RowException row && row.isConflict());
-            if (units.size() > 1 && cause != DatabaseException.Cause.REFUSED && (isolateConflicts || !conflict)) {
-                Lists.partition(units, Math.ceilDiv(units.size(), 2))
-                        .forEach(half -> apply(half, isolateConflicts, waiting));
+        });
+    }
+
+    /** Applies the pieces of one edit in turn. Each builds on the one before, and so shares its failure. */
+    void applyInTurn(List<Edit> pieces) {
+        for (int i = 0; i < pieces.size(); i++) {
+            Optional<DiffException> failure = attempt(List.of(Unit.of(pieces.get(i))));
+            if (failure.isPresent()) {
+                giveUp(pieces.subList(i, pieces.size()), failure.get(), false);
                 return;
             }
-            String reason = String.valueOf(e.getMessage());
-            edits.stream()
-                    .flatMap(edit -> edit.fixes().stream())
-                    .forEach(
-                            conflict
-                                    ? fix -> waiting.accept(fix.because(reason))
-                                    : fix -> log.unapplied(fix, Outcome.FAILED, reason));
         }
     }
 
-    /** Reports each sequence that would hand out a value which an inserted row now holds. */
-    void reportSequences() {
-        for (Edit edit : numbered) {
-            Session session = sessions.on(edit.database());
-            for (Column column : edit.written().columns().stream()
-                    .filter(column -> column.is(Column.Trait.IDENTITY))
-                    .toList()) {
-                session.dialect()
-                        .catalog()
-                        .lastIdentity(session, edit.written(), column)
-                        .ifPresent(last -> {
-                            BigDecimal highest = session.query(
-                                            Sql.of(
-                                                    "SELECT COALESCE(MAX(",
-                                                    column.quoted(),
-                                                    "), 0) FROM ",
-                                                    edit.written().quoted()),
-                                            row -> row.getBigDecimal(1))
-                                    .getFirst();
-                            if (highest.compareTo(last) > 0) {
-                                log.note(
-                                        edit.table(),
-                                        "The sequence of column " + column.name() + " in the " + edit.database()
-                                                + " is behind its rows; move it past the highest value before rows are added there");
-                            }
-                        });
+    /** Returns the error that rolled the batch back, unless that is one for the whole task. */
+    private Optional<DiffException> attempt(List<Unit> units) {
+        List<Edit> edits = edits(units);
+        Edit first = edits.getFirst();
+        Session session = sessions.on(first.database(), options.dryRun() ? Access.READ : options.writeAccess());
+        // Borrowed now, since a pool may make it wait.
+        if (edits.stream().anyMatch(edit -> !edit.table().isUndo())) {
+            sessions.on(first.database().other(), options.dryRun() ? Access.READ : Access.READ_BRIEFLY);
+        }
+        Transaction.Result result;
+        try {
+            result = transact(session, units, edits);
+        } catch (Sessions.LargeRowsTakenException e) {
+            sessions.admitLargeRows();
+            return attempt(units);
+        } catch (DatabaseException | RowException e) {
+            if (cause(e) == DatabaseException.Cause.OUTAGE) {
+                throw e;
             }
+            // The error may be the other side's, whose transaction it has then spoiled.
+            sessions.rollback(first.database().other());
+            return Optional.of(e);
         }
-        numbered.clear();
+        announce(result);
+        return Optional.empty();
     }
 
-    private void transactWithRetries(List<Edit> edits) {
-        Session session = sessions.on(
-                edits.getFirst().database(),
-                options.dryRun() ? Access.READ : options.propagate() ? Access.WRITE : Access.WRITE_LOCALLY);
-        List<Lock> locks = Lists.newArrayList(UNENFORCED_TABLES.bulkGet(firstOfEachTable(edits)
+    private Transaction.Result transact(Session session, List<Unit> units, List<Edit> edits) {
+        List<Lock> locks = Lists.newArrayList(UNENFORCED_TABLES.bulkGet(Edit.byTable(edits).stream()
+                .map(List::getFirst)
                 .filter(edit -> !edit.table().match().enforcesKey(edit.side()))
                 .map(edit -> edit.written().name())
                 .toList()));
         locks.forEach(Lock::lock);
+        sessions.holdingLocks(true);
         try {
-            for (int attempt = 1; ; attempt++) {
-                try {
-                    transact(session, edits);
-                    return;
-                } catch (DatabaseException | RowException e) {
-                    session.rollback();
-                    if (attempt == CONTENTION_TRIES
-                            || !(e instanceof DatabaseException database
-                                    && database.reason() == DatabaseException.Cause.CONTENTION)) {
-                        throw e;
-                    }
-                    sessions.cancellation()
-                            .sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(10L << attempt)));
-                }
-            }
+            return new Transaction(sessions, session, triggers, options)
+                    .run(units, edit -> vetoes.against(edit).isPresent(), log);
+        } catch (RuntimeException | Error e) {
+            session.rollback();
+            throw e;
         } finally {
+            sessions.holdingLocks(false);
             locks.forEach(Lock::unlock);
         }
     }
 
-    private void transact(Session session, List<Edit> edits) {
-        // Heard only once the transaction has ended, since a batch that fails is done again in halves.
-        List<Runnable> news = new ArrayList<>();
-        Map<Edit, LockedRow> due = new LinkedHashMap<>();
-        for (List<Edit> ofTable : Edit.byTable(edits)) {
-            for (LockedRow locked : LockedRow.of(sessions, ofTable, !options.dryRun())) {
-                judge(locked).ifPresentOrElse(news::add, () -> due.put(locked.edit(), locked));
+    private boolean isWorthHalving(DiffException failure, List<Edit> edits) {
+        if (reach(failure) == RowException.Reach.TABLE) {
+            return Edit.byTable(edits).size() > 1;
+        }
+        return switch (cause(failure)) {
+            case REFUSED -> Edit.byTable(edits).size() > 1;
+            // A scan can meet the lock of any row, however few it is after.
+            case CONTENTION ->
+                edits.size() <= options.batchSize()
+                        || !TableScans.needed(edits.getFirst().table().match());
+            default -> last || !isConflict(failure);
+        };
+    }
+
+    private void giveUp(List<Edit> edits, DiffException failure, boolean knotted) {
+        Edit first = edits.getFirst();
+        String reason = String.valueOf(failure.getMessage());
+        boolean locked = cause(failure) == DatabaseException.Cause.CONTENTION;
+        if (reach(failure) == RowException.Reach.TABLE) {
+            reason = Preflight.refusal(reason);
+            vetoes.refuse(first.fixes().getFirst().table(), reason);
+        } else if (locked) {
+            metLocks = true;
+            reason = "Another transaction holds a lock that the row needs. " + reason;
+        } else {
+            reason += hint(first, knotted);
+        }
+        for (Edit edit : edits) {
+            for (Fix fix : edit.fixes()) {
+                if (locked || isConflict(failure)) {
+                    waiting.accept(fix.because(reason));
+                } else {
+                    log.unapplied(fix, Outcome.FAILED, reason);
+                }
             }
         }
-        List<Edit> written = List.copyOf(due.keySet());
-        StepWriter writer = new StepWriter(sessions, session, options.allowCascades());
-        FixOrder.of(sessions, written)
-                .forEach(unit -> unit.steps().forEach(step -> writer.add(step, requireNonNull(due.get(step.edit())))));
-        writer.flush();
-        List<Fix> undo = new ArrayList<>();
-        for (List<Edit> ofTable : Edit.byTable(written)) {
-            List<LockedRow> rows =
-                    ofTable.stream().map(edit -> requireNonNull(due.get(edit))).toList();
-            undo.addAll(readBack(session, rows));
-            news.add(() -> announce(rows));
+    }
+
+    private String hint(Edit edit, boolean knotted) {
+        List<String> fired = edit.destination()
+                .triggers(sessions)
+                .firedBy(Set.of(Step.whole(edit).kind()));
+        if (triggers == TriggerPolicy.FIRE && !fired.isEmpty()) {
+            return ". The write fires " + String.join(", ", fired)
+                    + "; if that is the cause, set Target Triggers to Suspend where the database allows it, or repair this table before those that the trigger fills";
         }
-        if (undo.isEmpty()) {
-            session.rollback();
+        return knotted ? ". The row is in a circle of references that allow no NULL" : "";
+    }
+
+    /** Only once the transaction has ended, since a batch that fails is done again in halves. */
+    private void announce(Transaction.Result result) {
+        Map<RepairTable, List<Fix>> written = new LinkedHashMap<>();
+        for (LockedRow row : result.written()) {
+            written.computeIfAbsent(row.edit().fixes().getFirst().table(), table -> new ArrayList<>())
+                    .addAll(row.applied());
+        }
+        written.values().forEach(fixes -> {
+            applied += fixes.size();
+            log.applied(fixes, result.written().getFirst().edit().database());
+        });
+        result.fired().forEach(log::triggersFired);
+        for (LockedRow row : result.written()) {
+            List<Fix> all = row.edit().fixes();
+            all.subList(0, all.size() - row.count()).forEach(fix -> Skip.ALREADY_RIGHT.report(fix, log));
+        }
+        result.skipped().forEach((edit, outcome) -> edit.fixes().forEach(fix -> skip(edit, fix, outcome)));
+    }
+
+    private void skip(Edit edit, Fix fix, Outcome outcome) {
+        if (outcome == Outcome.FAILED) {
+            log.unapplied(fix, outcome, vetoes.against(edit).orElseThrow());
+        } else if (last && fix.table().isUndo() && outcome != Outcome.DRY_RUN) {
+            // A row that was repaired twice has two undo records, and this one may be due after the other.
+            waiting.accept(fix.because(Skip.of(outcome).reason()));
         } else {
-            log.undo(undo);
-            session.commit();
+            Skip.of(outcome).report(fix, log);
         }
-        news.forEach(Runnable::run);
     }
 
-    /** The report for an edit that is not to be written. */
-    private Optional<Runnable> judge(LockedRow locked) {
-        Edit edit = locked.edit();
-        BiFunction<Outcome, String, Runnable> report =
-                (outcome, reason) -> () -> edit.fixes().forEach(fix -> log.unapplied(fix, outcome, reason));
-        Optional<String> unsafe = edit.written().transactional()
-                ? Optional.empty()
-                : Optional.of("The " + edit.database()
-                        + " table has no transactions, so a repair could not be checked or taken back");
-        return locked.skip()
-                .map(outcome -> report.apply(
-                        outcome,
-                        outcome == Outcome.ALREADY_RIGHT
-                                ? "The row is right already"
-                                : "The row has changed since it was compared"))
-                .or(() -> veto.apply(edit)
-                        .or(edit::obstacle)
-                        .or(() -> unsafe)
-                        .map(reason -> report.apply(Outcome.FAILED, reason)))
-                .or(() -> options.dryRun()
-                        ? Optional.of(report.apply(Outcome.DRY_RUN, "Dry Run is on"))
-                        : Optional.empty());
+    private static List<Edit> edits(List<Unit> units) {
+        return units.stream().flatMap(unit -> unit.edits().stream()).toList();
     }
 
-    /** Returns the undo records. */
-    private static List<Fix> readBack(Session session, List<LockedRow> rows) {
-        Edit first = rows.getFirst().edit();
-        TableMatch match = first.table().match();
-        Map<Row, List<Row>> stored = first.table()
-                .lookup(first.side())
-                .find(
-                        session,
-                        rows.stream().map(locked -> locked.edit().row()).toList(),
-                        match.keyed() ? List.of() : match.uncompared(first.side()),
-                        "");
-        List<Fix> undo = new ArrayList<>();
-        for (LockedRow locked : rows) {
-            List<Row> copies = stored.getOrDefault(locked.edit().row().identity(match), List.of());
-            locked.flaw(copies).ifPresent(flaw -> {
-                throw new RowException(flaw, false);
-            });
-            undo.addAll(locked.undo(copies));
-        }
-        return undo;
+    private static boolean isConflict(DiffException failure) {
+        return cause(failure) == DatabaseException.Cause.CONFLICT || reach(failure) == RowException.Reach.CONFLICT;
     }
 
-    private void announce(List<LockedRow> rows) {
-        List<Fix> fixes = new ArrayList<>();
-        for (LockedRow locked : rows) {
-            List<Fix> all = locked.edit().fixes();
-            all.subList(0, all.size() - locked.count())
-                    .forEach(fix -> log.unapplied(fix, Outcome.ALREADY_RIGHT, "The row is right already"));
-            fixes.addAll(locked.applied());
-        }
-        rows.stream()
-                .map(LockedRow::edit)
-                .filter(edit -> edit.before() == null)
-                .findFirst()
-                .ifPresent(numbered::add);
-        applied += fixes.size();
-        log.applied(fixes, rows.getFirst().edit().database());
+    private static DatabaseException.Cause cause(DiffException failure) {
+        return failure instanceof DatabaseException database ? database.reason() : DatabaseException.Cause.OTHER;
     }
 
-    private static Stream<Edit> firstOfEachTable(List<Edit> edits) {
-        return Edit.byTable(edits).stream().map(List::getFirst);
+    private static RowException.Reach reach(DiffException failure) {
+        return failure instanceof RowException row ? row.reach() : RowException.Reach.ROW;
     }
 }

@@ -17,7 +17,7 @@ final class Cascades {
     /** The keys that would cascade if the row had children. Within one table that is never allowed. */
     static List<ForeignKey> setOffBy(Sessions sessions, Step step, boolean allowedIntoOtherTables) {
         Edit edit = step.edit();
-        return edit.table().constraints(sessions, edit.side()).foreignKeys().stream()
+        return edit.destination().constraints(sessions).foreignKeys().stream()
                 .filter(key -> key.parent().equals(edit.written().name()) && step.from() != null)
                 .filter(key -> step.to() == null
                         ? key.cascadesDelete()

@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.tablediff.connection.Sessions;
 import io.tablediff.model.Row;
-import io.tablediff.plan.TableMatch;
-import io.tablediff.sql.Column;
+import io.tablediff.sql.WriteKind;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,6 +16,7 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,31 +24,24 @@ import org.jspecify.annotations.Nullable;
  * of them first moves to a spare value or drops its reference, and the circle becomes one unit.
  */
 final class FixOrder {
-    private final Sessions sessions;
     private final SpareValues spares;
     private final List<Node> nodes = new ArrayList<>();
     private final Queue<Node> ready = new PriorityQueue<>(Comparator.comparingInt(node -> node.rank));
     private final List<Unit> units = new ArrayList<>();
 
-    // The unit being built: it cannot end while a node in `unfinished` is still to be written.
+    // The unit being built. It cannot end while a node in `unfinished` is still to be written, so those go first.
     private final Set<Node> unfinished = new LinkedHashSet<>();
-    private final List<Step> steps = new ArrayList<>();
-    private final List<Step> lastSteps = new ArrayList<>();
-
-    /** Steps that must share a transaction. */
-    record Unit(List<Step> steps) {
-        List<Edit> edits() {
-            return steps.size() == 1
-                    ? List.of(steps.getFirst().edit())
-                    : steps.stream().map(Step::edit).distinct().toList();
-        }
-    }
+    private final Queue<Node> urgent = new ArrayDeque<>();
+    private final List<Step> asides = new ArrayList<>();
+    private final List<Step> writes = new ArrayList<>();
+    private final List<Step> links = new ArrayList<>();
+    private boolean knotted;
 
     private static final class Node {
         private final Edit edit;
         private final int rank;
-        private final Set<Wait> waits = new LinkedHashSet<>();
-        private final List<Wait> waiters = new ArrayList<>();
+        private final Set<FixWaits.Wait> waits = new LinkedHashSet<>();
+        private final List<FixWaits.Wait> waiters = new ArrayList<>();
         private final List<Integer> postponed = new ArrayList<>();
         private @Nullable Row current;
         private boolean done;
@@ -60,28 +53,32 @@ final class FixOrder {
         }
     }
 
-    /** A node's part in one rule. */
-    private record Party(Node node, Constraints.Rule rule) {}
+    /** Edits that take the same statement. */
+    private record Shape(RepairTable table, WriteKind kind, List<Integer> assigned) {}
 
-    private record Wait(Party waiter, Party blocker) {}
-
-    private FixOrder(Sessions sessions, List<Edit> edits) {
-        this.sessions = sessions;
+    private FixOrder(Sessions sessions, List<Edit> edits, List<FixWaits.Wait> waits) {
         this.spares = new SpareValues(sessions, edits);
         edits.forEach(edit -> nodes.add(new Node(edit, nodes.size())));
+        for (FixWaits.Wait wait : waits) {
+            if (waiter(wait).waits.add(wait)) {
+                blocker(wait).waiters.add(wait);
+            }
+        }
+    }
+
+    /** The edits are all for one database. */
+    static List<Unit> of(Sessions sessions, List<Edit> edits) {
+        List<Edit> sorted = likeWithLike(edits);
+        List<FixWaits.Wait> waits = FixWaits.among(sessions, sorted);
+        return waits.isEmpty() ? sorted.stream().map(Unit::of).toList() : new FixOrder(sessions, sorted, waits).sort();
     }
 
     /** So that statements go in batches. Deletes come first. */
     private static List<Edit> likeWithLike(List<Edit> edits) {
-        Map<List<Object>, List<Edit>> alike = new LinkedHashMap<>();
+        Map<Shape, List<Edit>> alike = new LinkedHashMap<>();
         for (Edit edit : edits) {
-            alike.computeIfAbsent(
-                            List.of(
-                                    edit.table(),
-                                    edit.before() == null,
-                                    edit.after() == null,
-                                    Step.whole(edit).assigned()),
-                            shape -> new ArrayList<>())
+            Step step = Step.whole(edit);
+            alike.computeIfAbsent(new Shape(edit.table(), step.kind(), step.assigned()), shape -> new ArrayList<>())
                     .add(edit);
         }
         return alike.values().stream()
@@ -90,67 +87,20 @@ final class FixOrder {
                 .toList();
     }
 
-    /** The edits are all for one database. */
-    static List<Unit> of(Sessions sessions, List<Edit> edits) {
-        List<Edit> sorted = likeWithLike(edits);
-        if (edits.stream()
-                .allMatch(edit ->
-                        edit.table().constraints(sessions, edit.side()).rules().isEmpty())) {
-            return sorted.stream()
-                    .map(edit -> new Unit(List.of(Step.whole(edit))))
-                    .toList();
-        }
-        FixOrder order = new FixOrder(sessions, sorted);
-        order.link();
-        order.nodes.stream().filter(node -> node.waits.isEmpty()).forEach(order.ready::add);
-        for (Node node : order.nodes) {
-            while (!node.done || !order.unfinished.isEmpty()) {
-                if (order.ready.isEmpty()) {
-                    order.breakCircle(
-                            order.unfinished.isEmpty()
-                                    ? node
-                                    : order.unfinished.iterator().next());
-                } else {
-                    order.write(order.ready.remove());
-                }
-            }
-        }
-        return order.units;
-    }
-
-    /**
-     * A unique value is taken after it is given up; a child arrives after its parent; a parent leaves after its children.
-     */
-    private void link() {
-        Map<List<Object>, List<Party>> offers = new HashMap<>();
-        List<Map.Entry<List<Object>, Party>> needs = new ArrayList<>();
+    private List<Unit> sort() {
+        nodes.stream().filter(node -> node.waits.isEmpty()).forEach(ready::add);
         for (Node node : nodes) {
-            Constraints constraints = node.edit.table().constraints(sessions, node.edit.side());
-            for (Constraints.Rule rule : constraints.rules()) {
-                List<Object> left = constraints.token(rule, node.edit.before());
-                List<Object> taken = constraints.token(rule, node.edit.after());
-                boolean parent = rule.role() == Constraints.Role.PARENT;
-                List<Object> offered = parent ? taken : left;
-                List<Object> needed = parent ? left : taken;
-                if (offered != null && !offered.equals(needed)) {
-                    offers.computeIfAbsent(List.of(offered, parent), token -> new ArrayList<>())
-                            .add(new Party(node, rule));
-                }
-                if (needed != null && !needed.equals(offered)) {
-                    needs.add(Map.entry(List.of(needed, rule.role() == Constraints.Role.CHILD), new Party(node, rule)));
+            while (!node.done || !unfinished.isEmpty()) {
+                Node next = urgent.isEmpty() ? ready.poll() : urgent.remove();
+                if (next != null) {
+                    write(next);
+                } else {
+                    breakCircle(
+                            unfinished.isEmpty() ? node : unfinished.iterator().next());
                 }
             }
         }
-        for (Map.Entry<List<Object>, Party> need : needs) {
-            for (Party blocker : offers.getOrDefault(need.getKey(), List.of())) {
-                Wait wait = new Wait(need.getValue(), blocker);
-                Node waiter = wait.waiter().node();
-                // A row that refers to itself can arrive in one step, but InnoDB does not let it leave.
-                if ((blocker.node().rank != waiter.rank || waiter.edit.after() == null) && waiter.waits.add(wait)) {
-                    blocker.node().waiters.add(wait);
-                }
-            }
-        }
+        return units;
     }
 
     private void write(Node node) {
@@ -159,76 +109,77 @@ final class FixOrder {
         for (int position : node.postponed) {
             to = requireNonNull(to).with(position, null);
         }
-        steps.add(new Step(node.edit, node.current, to));
+        writes.add(new Step(node.edit, node.current, to));
         if (!node.postponed.isEmpty()) {
-            lastSteps.add(new Step(node.edit, to, after));
+            links.add(new Step(node.edit, to, after));
         }
         node.done = true;
         unfinished.remove(node);
         node.waiters.forEach(this::release);
         if (unfinished.isEmpty()) {
-            steps.addAll(lastSteps);
-            units.add(new Unit(List.copyOf(steps)));
-            steps.clear();
-            lastSteps.clear();
+            units.add(new Unit(List.copyOf(asides), List.copyOf(writes), List.copyOf(links), knotted));
+            List.of(asides, writes, links).forEach(List::clear);
+            knotted = false;
         }
     }
 
-    private void release(Wait wait) {
-        Node waiter = wait.waiter().node();
+    private void release(FixWaits.Wait wait) {
+        Node waiter = waiter(wait);
         if (waiter.waits.remove(wait) && waiter.waits.isEmpty()) {
-            ready.add(waiter);
+            (unfinished.contains(waiter) ? urgent : ready).add(waiter);
         }
     }
 
     private void breakCircle(Node start) {
-        Map<Node, Wait> path = new LinkedHashMap<>();
+        Map<Node, FixWaits.Wait> path = new LinkedHashMap<>();
         Node node = start;
         while (!path.containsKey(node)) {
-            Wait wait = node.waits.iterator().next();
+            FixWaits.Wait wait = node.waits.iterator().next();
             path.put(node, wait);
-            node = wait.blocker().node();
+            node = blocker(wait);
         }
         int first = node.rank;
-        List<Wait> circle = path.values().stream()
-                .dropWhile(wait -> wait.waiter().node().rank != first)
-                .toList();
-        circle.forEach(wait -> unfinished.add(wait.waiter().node()));
-        // If nothing can step aside the database decides: a deferred constraint passes, any other fails the unit.
-        release(circle.stream().filter(this::stepAside).findFirst().orElse(circle.getFirst()));
+        List<FixWaits.Wait> circle =
+                path.values().stream().dropWhile(wait -> wait.waiter() != first).toList();
+        circle.forEach(wait -> unfinished.add(waiter(wait)));
+        // ON DELETE RESTRICT is checked at once even if it is deferrable, so there a step aside is the surer way.
+        Optional<FixWaits.Wait> given = first(
+                        circle, wait -> wait.rule().deferrable() && wait.rule().role() != Constraints.Role.PARENT)
+                .or(() -> first(circle, this::stepAside))
+                .or(() -> first(circle, wait -> wait.rule().deferrable()));
+        Optional<FixWaits.Wait> reference = first(circle, wait -> wait.rule().role() != Constraints.Role.UNIQUE);
+        knotted |= given.isEmpty() && reference.isPresent();
+        release(given.or(() -> reference).orElse(circle.getFirst()));
     }
 
-    private boolean stepAside(Wait wait) {
-        boolean awaitsParent = wait.waiter().rule().role() == Constraints.Role.CHILD;
-        Party party = awaitsParent ? wait.waiter() : wait.blocker();
-        Node node = party.node();
-        TableMatch match = node.edit.table().match();
-        List<Integer> movable = party.rule().positions().stream()
-                .filter(position -> !match.keyPositions().contains(position)
-                        && !node.edit.columns().get(position).is(Column.Trait.GENERATED))
-                .toList();
-        Optional<Integer> nullable = movable.stream()
-                .filter(position -> node.edit.columns().get(position).nullable())
-                .findFirst();
-        if (awaitsParent) {
-            nullable.ifPresent(node.postponed::add);
+    private boolean stepAside(FixWaits.Wait wait) {
+        if (wait.rule().role() == Constraints.Role.CHILD) {
+            Node child = waiter(wait);
+            Optional<Integer> nullable = SpareValues.movable(child.edit, wait.rule()).stream()
+                    .filter(position -> child.edit.columns().get(position).nullable())
+                    .findFirst();
+            nullable.ifPresent(child.postponed::add);
             return nullable.isPresent();
         }
+        Node node = blocker(wait);
         Row from = requireNonNull(node.current);
-        Optional<Row> aside = nullable.map(position -> from.with(position, null));
-        if (aside.isEmpty() && party.rule().role() == Constraints.Role.UNIQUE) {
-            // A column that changes anyway is the least likely to be referenced.
-            List<Integer> changing = Step.whole(node.edit).assigned();
-            aside = movable.stream()
-                    .sorted(Comparator.comparing(position -> !changing.contains(position)))
-                    .flatMap(position ->
-                            spares.find(node.edit, position).map(spare -> from.with(position, spare)).stream())
-                    .findFirst();
-        }
+        Optional<Row> aside = spares.aside(node.edit, from, wait.blockerRule());
         aside.ifPresent(row -> {
-            steps.add(new Step(node.edit, from, row));
+            asides.add(new Step(node.edit, from, row));
             node.current = row;
         });
         return aside.isPresent();
+    }
+
+    private static Optional<FixWaits.Wait> first(List<FixWaits.Wait> circle, Predicate<FixWaits.Wait> test) {
+        return circle.stream().filter(test).findFirst();
+    }
+
+    private Node waiter(FixWaits.Wait wait) {
+        return nodes.get(wait.waiter());
+    }
+
+    private Node blocker(FixWaits.Wait wait) {
+        return nodes.get(wait.blocker());
     }
 }

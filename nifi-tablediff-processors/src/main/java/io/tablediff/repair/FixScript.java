@@ -2,51 +2,45 @@ package io.tablediff.repair;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import io.tablediff.connection.Sessions;
 import io.tablediff.model.DiffKind;
-import io.tablediff.model.Row;
 import io.tablediff.model.Side;
-import io.tablediff.plan.TableMatch;
 import io.tablediff.settings.SyncPolicy;
-import io.tablediff.sql.Column;
+import io.tablediff.settings.TriggerPolicy;
 import io.tablediff.sql.Dialect;
 import io.tablediff.sql.Sql;
-import io.tablediff.sql.Table;
-import java.io.BufferedOutputStream;
-import java.io.BufferedWriter;
+import io.tablediff.sql.WriteKind;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.UncheckedIOException;
-import java.io.Writer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Writes fixes as a script for one database's own client. Each statement touches its row only if that is as it was seen. */
 public final class FixScript {
     private static final long WINDOW_BYTES = 64 << 20;
-    private static final int BUFFER_BYTES = 64 << 10;
+    private static final int GROUP_ROWS = 100;
+    private static final int GROUP_BYTES = 256 << 10;
 
     private final Sessions sessions;
     private final SyncPolicy policy;
     private final Side database;
-    private final Writer out;
+    private final ScriptText text;
+    private final ScriptStatements statements;
 
     public FixScript(Sessions sessions, SyncPolicy policy, Side database, OutputStream out) {
         this.sessions = sessions;
         this.policy = policy;
         this.database = database;
-        this.out = new BufferedWriter(
-                new OutputStreamWriter(new BufferedOutputStream(out, BUFFER_BYTES), StandardCharsets.UTF_8));
+        this.text = new ScriptText(out);
+        this.statements = new ScriptStatements(sessions);
     }
 
     /** The databases that get a script. */
@@ -61,144 +55,156 @@ public final class FixScript {
     }
 
     /**
-     * Statements that the policy or the guard holds back are written as comments.
+     * Statements that the policy, a guard or a hazard holds back are written as comments.
      *
      * @param refuseDeletes why a table's deletes must not run, if they must not
      */
     public void write(FixSpool fixes, Function<RepairTable, Optional<String>> refuseDeletes) throws IOException {
-        comment("Mends the " + database + ". Rows that have changed since the comparison are left alone.");
+        text.comment("Mends the " + database + ". Rows that have changed since the comparison are left alone.");
         if (!fixes.tables().isEmpty()) {
-            writeTransaction(fixes, refuseDeletes);
+            new Body(fixes, Maps.toMap(fixes.tables(), refuseDeletes::apply)).write();
         }
-        out.flush();
+        text.flush();
     }
 
-    private void writeTransaction(FixSpool fixes, Function<RepairTable, Optional<String>> refuseDeletes)
-            throws IOException {
-        Dialect dialect =
-                fixes.tables().iterator().next().match().table(database).dialect();
-        for (String statement : dialect.writes().scriptOpening()) {
-            out.write(statement + ";\n");
+    /** The transaction, with what comes before and after it. */
+    private final class Body implements UnitWriter.Sink {
+        private final FixSpool fixes;
+        private final Map<RepairTable, Optional<String>> refusedDeletes;
+        private final Set<RepairTable> refused = new HashSet<>();
+        private final Dialect dialect;
+        private final ScriptTally tally;
+        private final UnitWriter writer;
+
+        Body(FixSpool fixes, Map<RepairTable, Optional<String>> refusedDeletes) {
+            this.fixes = fixes;
+            this.refusedDeletes = refusedDeletes;
+            this.dialect =
+                    fixes.tables().iterator().next().match().table(database).dialect();
+            this.tally = new ScriptTally(text, dialect);
+            this.writer = new UnitWriter(sessions, dialect.writes(), policy.triggers(), this);
         }
-        Map<RepairTable, Optional<String>> refusals = Maps.toMap(fixes.tables(), refuseDeletes::apply);
-        SyncPolicy everything = new SyncPolicy(true, true, !policy.insertIntoSource(), policy.insertIntoSource(), 100);
-        FixWindows windows = new FixWindows(sessions, everything, fixes.read(sessions), WINDOW_BYTES, 1);
-        while (windows.hasNext()) {
-            List<Edit> due = new ArrayList<>();
-            for (Edit edit : Edit.byDatabase(windows.next(), everything).getOrDefault(database, List.of())) {
-                Optional<String> obstacle =
-                        Preflight.hazard(edit.table()).or(edit::obstacle).or(() -> beyondScripts(edit));
-                Optional<String> held = policy.writtenSide(edit.row().kind()).isEmpty()
-                        ? Optional.of("The sync policy leaves this row")
-                        : edit.after() == null ? requireNonNull(refusals.get(edit.table())) : Optional.empty();
-                if (obstacle.isPresent()) {
-                    comment(edit.table().label() + " " + edit.fixes().getFirst().describeKey() + ": " + obstacle.get());
-                } else if (held.isPresent()) {
-                    print("-- " + oneLine(held.get()) + ": ");
-                    statements(Step.whole(edit))
-                            .forEach(sql -> Sql.of(sql, ";").render(dialect::literal, text -> print(oneLine(text))));
-                    print("\n");
-                } else {
-                    due.add(edit);
+
+        void write() {
+            Preflight preflight = new Preflight(sessions, policy, null);
+            for (RepairTable table : fixes.tables()) {
+                preflight.refusal(table, fixes.demand(table)).ifPresent(cause -> {
+                    refused.add(table);
+                    text.comment("Table " + table.label() + ": " + cause);
+                });
+            }
+            dialect.writes().scriptOpening().forEach(statement -> run(Sql.of(statement)));
+            tally.begin();
+            Sets.difference(fixes.tables(), refused).forEach(this::stopAtUnseenTriggers);
+            SyncPolicy everything = new SyncPolicy(
+                    true, true, !policy.insertIntoSource(), policy.insertIntoSource(), 100, policy.triggers());
+            new FixWindows(sessions, everything, fixes.readInOrder(sessions, everything), WINDOW_BYTES, 1)
+                    .forEachRemaining(
+                            window -> write(Edit.byDatabase(window, everything).getOrDefault(database, List.of())));
+            run(Sql.of("COMMIT"));
+            tally.end();
+        }
+
+        @Override
+        public void write(Step step) {
+            statements.of(step).forEach(this::run);
+        }
+
+        @Override
+        public List<Sql> statements(Step step) {
+            return statements.of(step).toList();
+        }
+
+        @Override
+        public void run(Sql statement) {
+            text.statement(dialect, statement);
+        }
+
+        @Override
+        public void check(References.Check check) {
+            tally.stopIfAny(check.orphans(), "A reference would be broken and so nothing is written");
+        }
+
+        private void stopAtUnseenTriggers(RepairTable table) {
+            WrittenTable written = table.written(database);
+            Set<WriteKind> writes = fixes.demand(table).writesTo(written, policy);
+            if (policy.triggers() != TriggerPolicy.FIRE
+                    && !writes.isEmpty()
+                    && !written.triggers(sessions).complete()) {
+                dialect.writes()
+                        .counters()
+                        .flatMap(counters ->
+                                counters.countTriggers(written.table().name(), writes))
+                        .ifPresent(count ->
+                                tally.stopIfAny(count, "A trigger would fire and Target Triggers is not Fire"));
+            }
+        }
+
+        private void write(List<Edit> edits) {
+            List<Edit> due = edits.stream().filter(edit -> !holdBack(edit)).toList();
+            Sequences.claims(sessions, due)
+                    .forEach(claim -> claim.sequence()
+                            .scriptPast(claim.furthest())
+                            .ifPresentOrElse(
+                                    this::run,
+                                    () -> text.comment("Afterwards, move the counter of "
+                                            + claim.table().table().name() + "."
+                                            + claim.column().name() + " past " + claim.furthest())));
+            List<Unit> group = new ArrayList<>();
+            long bytes = 0;
+            for (Unit unit : FixOrder.of(sessions, due)) {
+                Optional<String> stray = UnitWriter.strayTrigger(sessions, policy.triggers(), unit);
+                if (stray.isPresent()) {
+                    unit.edits().forEach(edit -> leaveOut(edit, stray.get()));
+                    continue;
+                }
+                group.add(unit);
+                bytes += unit.edits().stream()
+                        .mapToLong(edit -> edit.row().bytes())
+                        .sum();
+                if (group.size() >= GROUP_ROWS || bytes >= GROUP_BYTES) {
+                    writeGroup(group);
+                    bytes = 0;
                 }
             }
-            for (FixOrder.Unit unit : FixOrder.of(sessions, due)) {
-                for (Step step : unit.steps()) {
-                    statements(step).forEach(sql -> print(dialect, step, Sql.of(sql, ";\n")));
-                }
+            writeGroup(group);
+        }
+
+        private void writeGroup(List<Unit> group) {
+            if (!group.isEmpty()) {
+                tally.count(
+                        group.stream().flatMap(unit -> unit.edits().stream()).toList(), () -> writer.write(group));
+                group.clear();
             }
         }
-        out.write("COMMIT;\n");
-    }
 
-    private Optional<String> beyondScripts(Edit edit) {
-        TableMatch match = edit.table().match();
-        if (edit.before() == null) {
-            return match.uncompared(edit.side()).stream()
-                    .filter(Column::needsValue)
-                    .findFirst()
-                    .map(column -> "The insert needs a value for " + column.name() + ", which is not compared");
+        /** Writes the edit as a comment, if it must not run. Rows that the policy leaves do not make the script fail. */
+        private boolean holdBack(Edit edit) {
+            Optional<String> obstacle = edit.obstacle().or(() -> ScriptStatements.obstacle(edit));
+            if (policy.writtenSide(edit.row().kind()).isEmpty()) {
+                text.heldBack(
+                        dialect,
+                        "The sync policy leaves this row",
+                        obstacle.isPresent() ? Stream.empty() : statements.of(Step.whole(edit)));
+                return true;
+            }
+            if (obstacle.isPresent()) {
+                leaveOut(edit, obstacle.get());
+                return true;
+            }
+            Optional<String> held = refused.contains(edit.table())
+                    ? Optional.of("Held back, as said at the top")
+                    : edit.after() == null ? requireNonNull(refusedDeletes.get(edit.table())) : Optional.empty();
+            held.ifPresent(reason -> {
+                text.heldBack(dialect, reason, statements.of(Step.whole(edit)));
+                tally.holdBack(edit);
+            });
+            return held.isPresent();
         }
-        boolean someCopies = !match.keyed()
-                && edit.copiesAfter() > 0
-                && edit.written()
-                        .dialect()
-                        .writes()
-                        .deleteOne(edit.written(), Sql.EMPTY)
-                        .isEmpty();
-        return someCopies
-                ? Optional.of("This database has no statement that deletes only some of several identical rows")
-                : Optional.empty();
-    }
 
-    private Stream<Sql> statements(Step step) {
-        Edit edit = step.edit();
-        long copies = edit.row().copies(edit.side());
-        long count = Math.max(1, Math.abs(edit.copiesAfter() - copies));
-        if (step.from() != null && step.to() != null && step.assigned().isEmpty()) {
-            return Stream.empty();
-        }
-        return LongStream.range(0, count)
-                .mapToObj(done -> statement(step, step.from() == null ? copies + done : copies - done));
-    }
-
-    private Sql statement(Step step, long copies) {
-        Table table = step.edit().written();
-        FixSql sql = FixSql.of(step.edit());
-        Row from = step.from();
-        Row row = requireNonNull(from == null ? step.to() : from);
-        Sql same = sql.match().keyed() ? sql.hasKey(row) : sql.isExactly(row, List.of());
-        Sql hasCopies = counts(Sql.of("SELECT COUNT(*) AS n FROM ", table.quoted(), " WHERE ", same), copies);
-        if (from == null) {
-            return Sql.of(
-                    sql.insertInto(List.of()),
-                    " SELECT ",
-                    sql.values(row, List.of()),
-                    table.dialect().fromOneRow(),
-                    " WHERE ",
-                    hasCopies);
-        }
-        List<Sql> conditions =
-                Lists.newArrayList(sql.isExactly(from, List.of()), sql.match().keyed() ? Sql.EMPTY : hasCopies);
-        Cascades.setOffBy(sessions, step, false)
-                .forEach(key -> conditions.add(counts(Cascades.countChildren(table, key, same), 0)));
-        Sql condition = Sql.and(conditions);
-        if (step.to() != null) {
-            return sql.update(step, condition);
-        }
-        return sql.match().keyed()
-                ? sql.delete(condition)
-                : table.dialect().writes().deleteOne(table, condition).orElse(sql.delete(condition));
-    }
-
-    /** MySQL reads the table that it writes only through a derived table. */
-    private static Sql counts(Sql count, long expected) {
-        return Sql.of("(SELECT n FROM (", count, ") counted) = " + expected);
-    }
-
-    private void comment(String text) {
-        print("-- " + oneLine(text) + "\n");
-    }
-
-    /** A line break in a name or value would end a comment and make the rest run. */
-    private static String oneLine(String text) {
-        return CharMatcher.javaIsoControl().replaceFrom(text, ' ');
-    }
-
-    /** In one piece, which is quicker, unless that would take much memory. */
-    private void print(Dialect dialect, Step step, Sql statement) {
-        if (step.edit().row().bytes() > BUFFER_BYTES) {
-            statement.render(dialect::literal, this::print);
-        } else {
-            print(statement.render(dialect::literal));
-        }
-    }
-
-    private void print(String text) {
-        try {
-            out.write(text);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        private void leaveOut(Edit edit, String reason) {
+            text.comment(edit.table().label() + " " + edit.fixes().getFirst().describeKey() + ": " + reason);
+            tally.holdBack(edit);
         }
     }
 }

@@ -10,6 +10,7 @@ import io.tablediff.sql.Column;
 import io.tablediff.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -28,7 +29,7 @@ final class FixSql {
     }
 
     static FixSql of(Edit edit) {
-        return edit.table().sql(edit.side());
+        return edit.destination().sql();
     }
 
     TableMatch match() {
@@ -71,13 +72,16 @@ final class FixSql {
 
     Sql update(Step step, Sql condition) {
         Row to = requireNonNull(step.to());
-        List<Column> assigned =
-                step.assigned().stream().map(match.columns(side)::get).toList();
+        return update(
+                step.assigned(), position -> match.columns(side).get(position).bind(to.get(position)), condition);
+    }
+
+    /** Assigns each of the positions its expression, and holds still the columns that would change by themselves. */
+    Sql update(List<Integer> positions, IntFunction<Sql> value, Sql condition) {
+        List<Column> assigned = positions.stream().map(match.columns(side)::get).toList();
         List<Sql> assignments = new ArrayList<>();
-        for (int position : step.assigned()) {
-            Column column = match.columns(side).get(position);
-            assignments.add(Sql.of(column.quoted(), " = ", column.bind(to.get(position))));
-        }
+        positions.forEach(position ->
+                assignments.add(Sql.of(match.columns(side).get(position).quoted(), " = ", value.apply(position))));
         match.table(side).columns().stream()
                 .filter(column -> column.is(Column.Trait.AUTO_UPDATING) && !assigned.contains(column))
                 .forEach(column -> assignments.add(Sql.of(column.quoted(), " = ", column.quoted())));
@@ -104,7 +108,7 @@ final class FixSql {
                 extra);
     }
 
-    private Sql matches(Row row, List<Integer> positions, List<Column> extra) {
+    Sql matches(Row row, List<Integer> positions, List<Column> extra) {
         return Sql.join(
                 " AND ",
                 Lists.transform(

@@ -6,13 +6,18 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.PeekingIterator;
 import io.tablediff.connection.Sessions;
 import io.tablediff.model.Both;
+import io.tablediff.model.DiffKind;
 import io.tablediff.model.Limits;
+import io.tablediff.model.Row;
+import io.tablediff.model.TableName;
 import io.tablediff.plan.TableMatch;
 import io.tablediff.settings.SyncPolicy;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a stream of fixes into as many as can be ordered in memory, and gathers the copies of a row without a key. */
@@ -27,6 +32,8 @@ final class FixWindows extends AbstractIterator<List<List<Fix>>> {
     private final Sessions sessions;
     private final SyncPolicy policy;
 
+    private record RowId(Both<TableName> tables, Row identity) {}
+
     FixWindows(Sessions sessions, SyncPolicy policy, Iterator<Fix> fixes, long memoryBytes, int batchSize) {
         this.unorderedFixes = Math.ceilDiv(UNORDERED_FIXES, batchSize) * batchSize;
         this.sessions = sessions;
@@ -37,16 +44,16 @@ final class FixWindows extends AbstractIterator<List<List<Fix>>> {
 
     @Override
     protected @Nullable List<List<Fix>> computeNext() {
-        Map<List<Object>, List<Fix>> rows = new LinkedHashMap<>();
+        Map<RowId, List<Fix>> rows = new LinkedHashMap<>();
         long bytes = 0;
-        // Looking at the next fix reads it, which a full window has no room for unless copies may follow.
+        // hasNext() loads a fix into memory. So a full window ends without it, unless that fix may be one more copy.
         boolean full = false;
-        boolean ordered = false;
+        boolean large = false;
+        Set<Map.Entry<RepairTable, DiffKind>> seen = new HashSet<>();
         while (!full && fixes.hasNext()) {
             Fix fix = fixes.peek();
             TableMatch match = fix.table().match();
-            List<Object> identity =
-                    List.of(fix.table().origin().tables(), fix.row().identity(match));
+            RowId identity = new RowId(fix.table().origin().tables(), fix.row().identity(match));
             List<Fix> copies = rows.get(identity);
             if (copies == null && bytes < memoryBytes) {
                 rows.put(identity, Lists.newArrayList(fix));
@@ -60,10 +67,25 @@ final class FixWindows extends AbstractIterator<List<List<Fix>>> {
                 break;
             }
             fixes.next();
-            ordered = ordered || fix.table().isConstrained(sessions, fix.row().kind(), policy);
-            full = match.keyed() && (bytes >= memoryBytes || (!ordered && rows.size() >= unorderedFixes));
+            if (!large && seen.add(Map.entry(fix.table(), fix.row().kind()))) {
+                large = gainsFromLargeWindow(fix);
+            }
+            full = match.keyed() && (bytes >= memoryBytes || (!large && rows.size() >= unorderedFixes));
         }
         return rows.isEmpty() ? endOfData() : List.copyOf(rows.values());
+    }
+
+    /** True if its write can depend on others, or if its table is scanned for each batch. */
+    private boolean gainsFromLargeWindow(Fix fix) {
+        return TableScans.needed(fix.table().match())
+                || fix.table()
+                        .writtenSide(fix.row().kind(), policy)
+                        .filter(side -> !fix.table()
+                                .written(side)
+                                .constraints(sessions)
+                                .rules()
+                                .isEmpty())
+                        .isPresent();
     }
 
     private static boolean isCopy(Fix one, Fix other) {

@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An edit's row as both sides hold it now, the written side under a lock.
  *
- * @param written the copies on the written side: the compared columns, and for a delete or without a key all others after them. The first go first
+ * @param written the row's copies on the written side, in the order in which they would be deleted. Each holds the
+ *     compared columns. For a delete, and without a key, the other columns follow, as undo needs them
  * @param extras what an insert assigns beyond the compared columns
  */
 record LockedRow(Edit edit, List<Row> written, List<Row> other, Map<Column, @Nullable String> extras) {
@@ -49,20 +50,18 @@ record LockedRow(Edit edit, List<Row> written, List<Row> other, Map<Column, @Nul
         List<Column> lost = !match.keyed() || edits.stream().anyMatch(edit -> edit.after() == null)
                 ? match.uncompared(side)
                 : List.of();
-        admitExtra(sessions, first.database(), table.lookup(side), rows, lost);
+        KeyLookup here = TableScans.lookup(table, side, rows);
+        KeyLookup there = TableScans.lookup(table, side.other(), rows);
+        admitExtra(sessions, first.database(), here, rows, lost);
         Map<Row, List<Row>> written = find(
-                table.lookup(side),
-                session,
-                rows,
-                lost,
-                lock ? session.dialect().writes().lockClause() : "");
+                here, session, rows, lost, lock ? session.dialect().writes().lockClause() : "");
         Map<Column, Column> carried = table.isUndo() || edits.stream().allMatch(edit -> edit.before() != null)
                 ? Map.of()
                 : carriedColumns(match, side);
-        admitExtra(sessions, side.other(), table.lookup(side.other()), rows, List.copyOf(carried.values()));
+        admitExtra(sessions, side.other(), there, rows, List.copyOf(carried.values()));
         Map<Row, List<Row>> other = table.isUndo()
                 ? Map.of()
-                : find(table.lookup(side.other()), sessions.on(side.other()), rows, List.copyOf(carried.values()), "");
+                : find(there, sessions.on(side.other()), rows, List.copyOf(carried.values()), "");
         // A row that is on neither side counts as right, so a lookup that missed it must not pass for that.
         List<Difference> vanished = rows.stream()
                 .filter(row -> !written.containsKey(row.identity(match)) && !other.containsKey(row.identity(match)))
@@ -160,29 +159,28 @@ record LockedRow(Edit edit, List<Row> written, List<Row> other, Map<Column, @Nul
             Map<String, @Nullable String> restore = before != null && after != null
                     ? Map.of()
                     : uncompared(edit, requireNonNull(before == null ? after : before));
-            records.add(new Fix(
-                    undo.table(),
-                    new Difference(undo.arrange(before), undo.arrange(after), written.size(), stored.size()),
-                    restore,
-                    "",
-                    null));
+            Difference change =
+                    new Difference(undo.arrange(before), undo.arrange(after), written.size(), stored.size());
+            Fix taken = new Fix(undo.table(), change, restore, "", null);
+            // Identical copies share one object.
+            records.add(copy > 0 && records.getLast().equals(taken) ? records.getLast() : taken);
         }
         return records;
     }
 
     /** A batch whose rows have grown too large is done in halves. */
-    private static Map<Row, List<Row>> find(
+    static Map<Row, List<Row>> find(
             KeyLookup lookup, Session session, List<Difference> rows, List<Column> extra, String suffix) {
         try {
             return lookup.find(session, rows, extra, suffix);
         } catch (TooLargeException e) {
-            throw new RowException(String.valueOf(e.getMessage()), false);
+            throw new RowException(String.valueOf(e.getMessage()));
         }
     }
 
     /** Copies can differ in columns that are not compared. Undoing an insert must remove the one that was inserted. */
     private static List<Row> ourCopiesFirst(Edit edit, List<Row> copies) {
-        if (copies.size() < 2) {
+        if (copies.size() < 2 || edit.fixes().getFirst().restore().isEmpty()) {
             return copies;
         }
         Multiset<Map<String, @Nullable String>> ours =
@@ -205,7 +203,7 @@ record LockedRow(Edit edit, List<Row> written, List<Row> other, Map<Column, @Nul
                 .sum();
         if (bytes > (rows.size() == 1 ? Limits.ROW_BYTES : MOST_EXTRA_BYTES)) {
             throw new RowException(
-                    "The columns that are not compared hold " + bytes + " bytes, too many to keep for undo", false);
+                    "The columns that are not compared hold " + bytes + " bytes, too many to keep for undo");
         }
         if (bytes > Limits.LARGE_ROW_BYTES) {
             sessions.admitLargeRows();

@@ -21,4 +21,7 @@ public interface RepairLog {
     default void refused(RepairTable table, String cause) {
         note(table, cause);
     }
+
+    /** A commit has fired the table's triggers, which may have written any other table. */
+    default void triggersFired(RepairTable table) {}
 }

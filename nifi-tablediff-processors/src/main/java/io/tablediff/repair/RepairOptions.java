@@ -1,5 +1,6 @@
 package io.tablediff.repair;
 
+import io.tablediff.sql.Access;
 import java.util.Set;
 
 /**
@@ -16,5 +17,9 @@ public record RepairOptions(
         Set<String> caughtUp) {
     public RepairOptions withCaughtUp(Set<String> tables) {
         return new RepairOptions(dryRun, batchSize, allowCascades, propagate, allowUnprovenReplica, tables);
+    }
+
+    Access writeAccess() {
+        return propagate ? Access.WRITE : Access.WRITE_LOCALLY;
     }
 }

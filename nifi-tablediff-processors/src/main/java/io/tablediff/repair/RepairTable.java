@@ -20,7 +20,6 @@ import io.tablediff.settings.ColumnRules;
 import io.tablediff.settings.Equality;
 import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Column;
-import io.tablediff.sql.Session;
 import io.tablediff.sql.Table;
 import java.util.List;
 import java.util.Map;
@@ -29,16 +28,17 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The pair of tables that some diff records are about. Safe to share between threads. */
+/** The pair of tables that some diff records are about. Safe to share between threads, and worth keeping for a
+ * whole run, as it holds what was read about them. */
 public final class RepairTable {
     private final String label;
     private final Origin origin;
     private final TableMatch match;
     private final DiffWriter writer;
     private final Both<KeyLookup> lookups;
-    private final Map<Side, FixSql> statements = new ConcurrentHashMap<>();
+    private final Both<WrittenTable> written;
     private final Map<Side, List<RepairTable>> children = new ConcurrentHashMap<>();
-    private final Map<Side, Constraints> constraints = new ConcurrentHashMap<>();
+
     private final Map<Side, Undo> undos = new ConcurrentHashMap<>();
 
     /** The written table paired with itself, and where its columns are in this table's rows. */
@@ -54,6 +54,7 @@ public final class RepairTable {
         this.origin = origin;
         this.match = match;
         this.writer = new DiffWriter(label, match, origin);
+        this.written = Both.of(side -> new WrittenTable(match, side, origin.undoes()));
         this.lookups = Both.of(side -> new KeyLookup(match, side));
     }
 
@@ -125,40 +126,18 @@ public final class RepairTable {
         return new Fix(this, row, diff.restore() == null ? Map.of() : diff.restore(), "", diff.change());
     }
 
-    /** Whether a unique or foreign key can make the write for this difference wait for another. */
-    boolean isConstrained(Sessions sessions, DiffKind kind, SyncPolicy policy) {
-        return writtenSide(kind, policy)
-                .filter(side -> !constraints(sessions, side).rules().isEmpty())
-                .isPresent();
-    }
-
-    FixSql sql(Side side) {
-        return statements.computeIfAbsent(side, written -> new FixSql(match, written));
+    WrittenTable written(Side side) {
+        return written.on(side);
     }
 
     KeyLookup lookup(Side side) {
         return lookups.on(side);
     }
 
-    Constraints constraints(Sessions sessions, Side side) {
-        Constraints known = constraints.get(side);
-        if (known == null) {
-            Session session = sessions.on(database(side));
-            known = new Constraints(
-                    match,
-                    side,
-                    session.dialect()
-                            .catalog()
-                            .foreignKeys(session, match.table(side).name()));
-            constraints.put(side, known);
-        }
-        return known;
-    }
-
     /** This pair with each table that inherits from the written one in its place. */
-    List<RepairTable> children(Sessions sessions, Side written) {
+    List<RepairTable> children(Sessions sessions, Side parent) {
         return children.computeIfAbsent(
-                written,
+                parent,
                 side -> match.table(side).descendants().stream()
                         .map(name -> TablePair.describe(sessions.on(database(side)), name, true))
                         .map(child -> new TableMatch(
@@ -169,8 +148,8 @@ public final class RepairTable {
                         .toList());
     }
 
-    Undo undo(Side written) {
-        return undos.computeIfAbsent(written, side -> {
+    Undo undo(Side mended) {
+        return undos.computeIfAbsent(mended, side -> {
             Table table = match.table(side);
             ColumnRules rules = new ColumnRules(
                     match.uncompared(side).stream().map(Column::name).toList(), Map.of(), Equality.STRICT, null);

@@ -1,6 +1,10 @@
 package io.tablediff.repair;
 
 import com.google.common.base.Suppliers;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import com.google.common.collect.Iterators;
 import io.tablediff.connection.Databases;
 import io.tablediff.connection.Sessions;
@@ -19,6 +23,7 @@ import io.tablediff.sql.DatabaseException;
 import io.tablediff.sql.Table;
 import java.io.InputStream;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -32,6 +37,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the tables that diff records name, and refuses records that were made for others. Serves one task. */
 public final class RepairTables {
+    /**
+     * The tasks of one run have the same {@link Databases} object, and so share what was read about each table. They read
+     * it again after a minute, to notice such things as a new trigger.
+     */
+    private static final LoadingCache<Databases, Cache<Heading, RepairTable>> SHARED = CacheBuilder.newBuilder()
+            .weakKeys()
+            .build(CacheLoader.from(() -> CacheBuilder.newBuilder()
+                    .maximumSize(256)
+                    .expireAfterWrite(Duration.ofMinutes(1))
+                    .build()));
+
     private final Sessions sessions;
     private final Supplier<Databases> databases;
     private final Map<Heading, RepairTable> tables = new HashMap<>();
@@ -95,12 +111,19 @@ public final class RepairTables {
                 diff.copies() == null ? List.copyOf(diff.key().keySet()) : List.of());
         // Neighbouring records are nearly always alike, and comparing them is cheaper than hashing their origin.
         if (last == null || !last.getKey().equals(heading)) {
-            last = Map.entry(
-                    heading,
-                    tables.computeIfAbsent(
-                            heading, absent -> describe(heading.label(), heading.origin(), heading.key())));
+            last = Map.entry(heading, tables.computeIfAbsent(heading, this::shared));
         }
         return last.getValue();
+    }
+
+    private RepairTable shared(Heading heading) {
+        Cache<Heading, RepairTable> known = SHARED.getUnchecked(databases.get());
+        RepairTable table = known.getIfPresent(heading);
+        if (table == null) {
+            table = describe(heading.label(), heading.origin(), heading.key());
+            known.put(heading, table);
+        }
+        return table;
     }
 
     private RepairTable describe(String label, Origin origin, List<String> key) {

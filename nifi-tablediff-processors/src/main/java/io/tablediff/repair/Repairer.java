@@ -1,9 +1,14 @@
 package io.tablediff.repair;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterators;
 import io.tablediff.connection.Sessions;
 import io.tablediff.model.Outcome;
 import io.tablediff.settings.SyncPolicy;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -11,119 +16,187 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
-/** Applies fixes under the sync policy. Serves one task. */
+/**
+ * Applies fixes under the sync policy. Serves one task. Each fix gets exactly one outcome in the log, or goes to the
+ * consumer that the call names.
+ */
 public final class Repairer {
     private static final long WINDOW_BYTES = 24 << 20;
     private static final long BATCH_BYTES = 4 << 20;
+
+    /** Each transaction reads all copies of a row without a key, so more copies make larger transactions, not more. */
+    private static final int PIECES_OF_COPIES = 8;
+
+    private static final int MOST_COPIES_PER_PIECE = 100_000;
+    private static final Duration LOCK_PATIENCE = Duration.ofMinutes(1);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
 
     private final Sessions sessions;
     private final SyncPolicy policy;
     private final RepairOptions options;
     private final RepairLog log;
-    private final BatchWriter writer;
-    private final Map<RepairTable, Optional<String>> hazards = new HashMap<>();
-    private final Map<RepairTable, String> refusedDeletes = new HashMap<>();
+    private final Preflight preflight;
+    private final Vetoes vetoes;
 
     public Repairer(Sessions sessions, SyncPolicy policy, RepairOptions options, RepairLog log) {
         this.sessions = sessions;
         this.policy = policy;
         this.options = options;
         this.log = log;
-        ReplicaGuard replicas = new ReplicaGuard(sessions, options);
-        this.writer = new BatchWriter(
-                sessions,
-                options,
-                log,
-                edit -> Optional.ofNullable(edit.after() == null ? refusedDeletes.get(edit.table()) : null)
-                        .or(() -> replicas.refuse(edit)));
-    }
-
-    /** One quick pass while the comparison goes on. Deletes wait, and so does any batch that meets a constraint. */
-    public void applyEarly(Iterator<Fix> fixes, Consumer<Fix> waiting) {
-        pass(
-                Iterators.filter(fixes, fix -> {
-                    boolean guarded = fix.table().isGuardedDelete(fix.row().kind(), policy);
-                    if (guarded) {
-                        waiting.accept(fix.because("Deletes wait until the table is fully compared"));
-                    }
-                    return !guarded;
-                }),
-                false,
-                waiting);
-        writer.reportSequences();
+        this.preflight = new Preflight(sessions, policy, options);
+        this.vetoes = new Vetoes(log);
     }
 
     /**
-     * Passes over the fixes until all are done or a whole pass applies none.
+     * One quick pass while the comparison goes on. Deletes wait, and so do rows that meet a constraint or a lock. So does
+     * a whole table that may have a hazard, since that can depend on differences which are still to be found.
+     */
+    public void applyEarly(Iterator<Fix> fixes, Consumer<Fix> waiting) {
+        Map<RepairTable, Optional<String>> doubts = new HashMap<>();
+        Iterator<Fix> due = Iterators.filter(mended(fixes), fix -> {
+            Optional<String> wait = fix.table().isGuardedDelete(fix.row().kind(), policy)
+                    ? Optional.of("Deletes wait until the table is fully compared")
+                    : doubts.computeIfAbsent(
+                            fix.table(), table -> preflight.refusal(table, Demand.anything(table.match())));
+            wait.ifPresent(reason -> waiting.accept(fix.because(reason)));
+            return wait.isEmpty();
+        });
+        pass(due, false, waiting);
+    }
+
+    /**
+     * Passes over the fixes until all are done or a whole pass applies none. Rows that another transaction has locked are
+     * tried again for a minute, or for the query timeout if that is shorter.
      *
      * @param refusals why a table's deletes must fail, for each table that the guard stops
      * @param stuck takes what is left, with the reason
      */
     public void applyAll(FixSpool fixes, Map<RepairTable, String> refusals, Consumer<Fix> stuck) {
-        refusedDeletes.putAll(refusals);
+        vetoes.refuseDeletes(refusals);
         FixSpool remaining = fixes;
         try {
-            long before = -1;
-            while (writer.applied() > before && !remaining.tables().isEmpty()) {
-                before = writer.applied();
+            fixes.tables()
+                    .forEach(table -> preflight
+                            .refusal(table, fixes.demand(table))
+                            .ifPresent(cause -> vetoes.refuse(table, cause)));
+            Stopwatch fruitless = Stopwatch.createStarted();
+            boolean hopeful = true;
+            while (hopeful && !remaining.tables().isEmpty()) {
                 try (FixSpool current = remaining) {
                     remaining = new FixSpool();
-                    pass(current.read(sessions), true, remaining::add);
+                    BatchWriter writer = pass(mended(current.readInOrder(sessions, policy)), true, remaining::add);
+                    if (writer.applied() > 0) {
+                        fruitless.reset().start();
+                    } else {
+                        hopeful = writer.metLocks() && pause(fruitless.elapsed());
+                    }
                 }
             }
-            remaining.read(sessions).forEachRemaining(stuck);
+            remaining
+                    .read(sessions)
+                    .forEachRemaining(fix ->
+                            Skip.behind(fix).ifPresentOrElse(skip -> skip.report(fix, log), () -> stuck.accept(fix)));
         } finally {
             remaining.close();
         }
-        writer.reportSequences();
     }
 
-    private void pass(Iterator<Fix> fixes, boolean isolateConflicts, Consumer<Fix> waiting) {
-        Iterator<Fix> allowed = Iterators.filter(fixes, fix -> {
-            boolean mended = fix.table().writtenSide(fix.row().kind(), policy).isPresent();
-            if (!mended) {
+    /** Sleeps without a connection, the longer the more time has passed. False if it is time to give up. */
+    private boolean pause(Duration waited) {
+        Duration timeout = sessions.queryTimeout();
+        if (waited.compareTo(timeout.isZero() ? LOCK_PATIENCE : Comparators.min(timeout, LOCK_PATIENCE)) >= 0) {
+            return false;
+        }
+        sessions.cancellation().sleep(Comparators.min(waited.dividedBy(2).plusMillis(20), LONGEST_PAUSE));
+        return true;
+    }
+
+    /** Reports the fixes that the policy leaves, and those of a table that is refused. */
+    private Iterator<Fix> mended(Iterator<Fix> fixes) {
+        return Iterators.filter(fixes, fix -> {
+            if (fix.table().writtenSide(fix.row().kind(), policy).isEmpty()) {
                 log.unapplied(
                         fix,
                         Outcome.POLICY,
                         "The sync policy leaves " + fix.row().kind().label() + " rows");
+                return false;
             }
-            return mended && isSafe(fix);
+            Optional<String> refusal = vetoes.against(fix.table());
+            refusal.ifPresent(cause -> log.unapplied(fix, Outcome.FAILED, cause));
+            return refusal.isEmpty();
         });
-        new FixWindows(sessions, policy, allowed, WINDOW_BYTES, options.batchSize())
+    }
+
+    private BatchWriter pass(Iterator<Fix> fixes, boolean last, Consumer<Fix> waiting) {
+        BatchWriter writer = new BatchWriter(sessions, policy.triggers(), options, log, vetoes, last, waiting);
+        new FixWindows(sessions, policy, fixes, WINDOW_BYTES, options.batchSize())
                 .forEachRemaining(window -> Edit.byDatabase(window, policy).forEach((database, edits) -> {
-                    apply(ChildTables.locate(sessions, edits), isolateConflicts, waiting);
+                    apply(ChildTables.locate(sessions, edits), writer);
+                    vetoes.forgetEdits();
                     // No transaction outlives a window, and a side that was written is read afresh.
                     sessions.release();
                 }));
+        sessions.release();
+        return writer;
     }
 
-    private boolean isSafe(Fix fix) {
-        Optional<String> hazard = hazards.computeIfAbsent(fix.table(), table -> {
-            Optional<String> found = Preflight.hazard(table);
-            found.ifPresent(cause -> log.refused(table, cause));
-            return found;
-        });
-        hazard.ifPresent(cause -> log.unapplied(fix, Outcome.FAILED, cause));
-        return hazard.isEmpty();
+    private void apply(List<Edit> edits, BatchWriter writer) {
+        // An edit that cannot be written orders nothing, and its values may not even be fit to ask about.
+        Map<Boolean, List<Edit>> byVeto = edits.stream()
+                .collect(Collectors.partitioningBy(edit -> vetoes.against(edit).isPresent()));
+        List<Edit> allowed = requireNonNull(byVeto.get(false));
+        List<Unit> units = new ArrayList<>(FixOrder.of(sessions, allowed));
+        units.forEach(unit -> UnitWriter.strayTrigger(sessions, policy.triggers(), unit)
+                .ifPresent(cause -> unit.edits().forEach(edit -> vetoes.refuse(edit, cause))));
+        requireNonNull(byVeto.get(true)).forEach(edit -> units.add(Unit.of(edit)));
+        if (!options.dryRun()) {
+            Sequences.movePast(sessions, options.writeAccess(), allowed, vetoes);
+        }
+        Map<RepairTable, Integer> batchSizes = new HashMap<>();
+        for (List<Edit> ofTable : Edit.byTable(edits)) {
+            RepairTable table = ofTable.getFirst().table();
+            batchSizes.put(
+                    table,
+                    TableScans.needed(table.match())
+                            ? TableScans.batchSize(options.batchSize(), ofTable.size())
+                            : options.batchSize());
+        }
+        applyInBatches(units, batchSizes, writer);
     }
 
-    private void apply(List<Edit> edits, boolean isolateConflicts, Consumer<Fix> waiting) {
-        List<FixOrder.Unit> batch = new ArrayList<>();
+    private void applyInBatches(List<Unit> units, Map<RepairTable, Integer> batchSizes, BatchWriter writer) {
+        List<Unit> batch = new ArrayList<>();
         long rows = 0;
         long bytes = 0;
-        for (Iterator<FixOrder.Unit> units = FixOrder.of(sessions, edits).iterator(); units.hasNext(); ) {
-            batch.add(units.next());
-            for (Edit edit : batch.getLast().edits()) {
-                rows += edit.fixes().size();
-                bytes += edit.row().bytes();
-            }
-            if (rows >= options.batchSize() || bytes >= BATCH_BYTES || !units.hasNext()) {
-                writer.apply(batch, isolateConflicts, waiting);
+        for (Unit unit : units) {
+            Edit first = unit.edits().getFirst();
+            int batchSize = requireNonNull(batchSizes.get(first.table()));
+            boolean tooManyCopies =
+                    first.fixes().size() > batchSize && unit.steps().size() == 1;
+            if (!batch.isEmpty() && (tooManyCopies || rows >= batchSize || bytes >= BATCH_BYTES)) {
+                writer.apply(batch);
                 batch.clear();
                 rows = 0;
                 bytes = 0;
             }
+            if (tooManyCopies) {
+                writer.applyInTurn(first.split(Math.max(
+                        batchSize,
+                        Math.min(
+                                MOST_COPIES_PER_PIECE,
+                                Math.ceilDiv(first.fixes().size(), PIECES_OF_COPIES)))));
+                continue;
+            }
+            batch.add(unit);
+            for (Edit edit : unit.edits()) {
+                rows += edit.fixes().size();
+                bytes += edit.row().bytes();
+            }
+        }
+        if (!batch.isEmpty()) {
+            writer.apply(batch);
         }
     }
 }

@@ -6,15 +6,27 @@ import io.tablediff.model.DiffException;
 final class RowException extends DiffException {
     private static final long serialVersionUID = 1L;
 
-    private final boolean conflict;
+    private final Reach reach;
 
-    /** A conflict is an obstacle that another fix may remove. */
-    RowException(String message, boolean conflict) {
-        super(message);
-        this.conflict = conflict;
+    enum Reach {
+        /** The row fails. */
+        ROW,
+        /** Another fix may remove the obstacle. */
+        CONFLICT,
+        /** No row of the table may be written. */
+        TABLE
     }
 
-    boolean isConflict() {
-        return conflict;
+    RowException(String message) {
+        this(message, Reach.ROW);
+    }
+
+    RowException(String message, Reach reach) {
+        super(message);
+        this.reach = reach;
+    }
+
+    Reach reach() {
+        return reach;
     }
 }

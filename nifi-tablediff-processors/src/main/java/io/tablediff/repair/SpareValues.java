@@ -3,14 +3,19 @@ package io.tablediff.repair;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.ListMultimap;
 import io.tablediff.connection.Sessions;
 import io.tablediff.model.Numbers;
+import io.tablediff.model.Row;
 import io.tablediff.model.Times;
+import io.tablediff.model.ValueKind;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.ColumnType;
 import io.tablediff.sql.Sql;
 import java.math.BigDecimal;
 import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -31,29 +36,81 @@ final class SpareValues {
 
     private final Sessions sessions;
     private final List<Edit> edits;
-    private final Map<List<Object>, Set<String>> taken = new HashMap<>();
+    private final Map<Place, Set<String>> taken = new HashMap<>();
     private final SplittableRandom random = new SplittableRandom();
+
+    private record Place(RepairTable table, int position) {}
 
     SpareValues(Sessions sessions, List<Edit> edits) {
         this.sessions = sessions;
         this.edits = edits;
     }
 
-    Optional<String> find(Edit edit, int position) {
-        Column column = edit.columns().get(position);
+    /** The columns of a rule that a step aside may change, those that are least likely to break something else first. */
+    static List<Integer> movable(Edit edit, Constraints.Rule rule) {
+        List<Integer> changing = Step.whole(edit).assigned();
+        return rule.positions().stream()
+                .filter(position -> !edit.table().match().keyPositions().contains(position)
+                        && FixSql.isWritable(edit.columns().get(position))
+                        && !edit.columns().get(position).is(Column.Trait.INSERT_ONLY))
+                .sorted(Comparator.comparing(position -> !changing.contains(position)))
+                .toList();
+    }
+
+    /** The row with one column changed, to NULL or to a spare value, so that it is in no other's way under the rule. */
+    Optional<Row> aside(Edit edit, Row from, Constraints.Rule rule) {
+        Constraints constraints = edit.destination().constraints(sessions);
+        List<Integer> movable = movable(edit, rule);
+        List<Row> nulled = movable.stream()
+                .filter(position -> edit.columns().get(position).nullable())
+                .map(position -> from.with(position, null))
+                .toList();
+        if (rule.role() != Constraints.Role.UNIQUE || (rule.computed() == null && !nulled.isEmpty())) {
+            return nulled.stream().findFirst();
+        }
+        List<Integer> positions = movable.stream()
+                .sorted(Comparator.comparing(constraints::isLinked))
+                .toList();
+        if (rule.computed() == null) {
+            return positions.stream()
+                    .flatMap(position -> spares(edit, position)
+                            .filter(value -> isFree(edit, position, value))
+                            .limit(1)
+                            .map(value -> from.with(position, value)))
+                    .findFirst();
+        }
+        // A candidate that does not free the row's place collides with the stored row itself.
+        List<Row> candidates = new ArrayList<>(nulled);
+        positions.forEach(
+                position -> spares(edit, position).forEach(value -> candidates.add(from.with(position, value))));
+        ListMultimap<Integer, Row> colliding = new Collisions(sessions, edit.destination(), rule).find(candidates);
+        return IntStream.range(0, candidates.size())
+                .filter(number -> !colliding.containsKey(number))
+                .mapToObj(candidates::get)
+                .findFirst();
+    }
+
+    /** Values that fit the column, and that no edit is about to write. A flag and a range have one each, which rows can share. */
+    private Stream<String> spares(Edit edit, int position) {
+        ColumnType type = edit.columns().get(position).type();
+        String held = Strings.nullToEmpty(requireNonNull(edit.before()).get(position));
+        if (type.kind() == ValueKind.BOOLEAN) {
+            return Stream.of(Boolean.toString(!Boolean.parseBoolean(held)));
+        }
+        if (type.kind() == ValueKind.OTHER && type.declared().endsWith("range")) {
+            return Stream.of(type.declared().endsWith("multirange") ? "{}" : "empty");
+        }
         Set<String> avoided = taken.computeIfAbsent(
-                List.of(edit.table(), position),
+                new Place(edit.table(), position),
                 absent -> edits.stream()
                         .filter(other -> other.table().equals(edit.table()))
                         .flatMap(other -> Stream.ofNullable(other.after()))
                         .map(row -> fold(String.valueOf(row.get(position))))
                         .collect(Collectors.toCollection(HashSet::new)));
-        String held = Strings.nullToEmpty(requireNonNull(edit.before()).get(position));
         return IntStream.rangeClosed(1, TRIES)
                 .boxed()
-                .flatMap(attempt -> candidate(column.type(), held, attempt).stream())
-                .filter(value -> column.type().fits(value) && avoided.add(fold(value)) && isFree(edit, column, value))
-                .findFirst();
+                .flatMap(attempt -> candidate(type, held, attempt).stream())
+                .filter(value -> type.fits(value) && avoided.add(fold(value)));
     }
 
     /** Close to the value that the row holds, so that it is likely to pass the column's checks. */
@@ -94,7 +151,8 @@ final class SpareValues {
         return value.toString();
     }
 
-    private boolean isFree(Edit edit, Column column, String value) {
+    private boolean isFree(Edit edit, int position, String value) {
+        Column column = edit.columns().get(position);
         return sessions.on(edit.database())
                         .queryLong(Sql.of(
                                 "SELECT COUNT(*) FROM ",

@@ -1,6 +1,9 @@
 package io.tablediff.repair;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tablediff.model.Row;
+import io.tablediff.sql.WriteKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -10,6 +13,21 @@ import org.jspecify.annotations.Nullable;
 record Step(Edit edit, @Nullable Row from, @Nullable Row to) {
     static Step whole(Edit edit) {
         return new Step(edit, edit.before(), edit.after());
+    }
+
+    WriteKind kind() {
+        return from == null ? WriteKind.INSERT : to == null ? WriteKind.DELETE : WriteKind.UPDATE;
+    }
+
+    /** Whether the row comes, goes, or changes in one of these columns. */
+    boolean touches(List<String> columnNames) {
+        return kind() != WriteKind.UPDATE
+                || edit.table().match().allPositions().stream()
+                        .anyMatch(
+                                i -> columnNames.contains(edit.columns().get(i).name())
+                                        && !Objects.equals(
+                                                requireNonNull(from).get(i),
+                                                requireNonNull(to).get(i)));
     }
 
     /** The positions that an update assigns. */

@@ -2,83 +2,120 @@ package io.tablediff.repair;
 
 import io.tablediff.connection.Sessions;
 import io.tablediff.model.DiffKind;
-import io.tablediff.model.Side;
-import io.tablediff.plan.TableMatch;
 import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Access;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.DatabaseException;
+import io.tablediff.sql.Relaxation;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
-import io.tablediff.sql.Table;
+import io.tablediff.sql.WriteKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Asks the databases, without writing, whether a repair under the sync policy would be allowed. */
-public final class WriteRights {
+/** Asks a database, without writing, whether the account may do what a repair would. */
+record WriteRights(Sessions sessions, WrittenTable written, SyncPolicy policy) {
     private static final Sql NO_ROW = Sql.of("1 = 0");
 
-    private WriteRights() {}
-
     /** A sentence for each kind of write that would be refused. Empty also where an engine cannot be asked. */
-    public static List<String> missing(Sessions sessions, TableMatch match, SyncPolicy policy) {
-        List<String> refusals = new ArrayList<>();
-        for (DiffKind kind : DiffKind.values()) {
-            policy.writtenSide(kind)
-                    .filter(side -> match.table(side).dialect().writes().explainChecksRights())
-                    .ifPresent(side -> write(match, side, kind)
-                            .flatMap(write -> refusal(sessions.on(side, Access.WRITE), Sql.of("EXPLAIN ", write))
-                                    .or(() -> refusal(sessions.on(side), lock(match.table(side)))))
-                            .ifPresent(cause ->
-                                    refusals.add("A repair of " + kind.label() + " rows would fail. " + cause)));
+    List<String> missing(Demand demand) {
+        if (!written.writes().explainChecksRights()) {
+            return List.of();
         }
-        sessions.release();
+        // Every write first locks its rows, which takes a right of its own. MySQL does not check that under EXPLAIN.
+        Optional<String> lock = refusal(Sql.of(
+                "SELECT 1 FROM ",
+                written.table().quoted(),
+                Sql.where(NO_ROW),
+                written.writes().lockClause()));
+        List<String> refusals = new ArrayList<>();
+        for (DiffKind kind : demand.mendedIn(written, policy)) {
+            WriteKind write = Demand.write(kind, written.side());
+            statement(write, demand)
+                    .flatMap(sql ->
+                            refusal(Sql.of("EXPLAIN ", sql)).or(() -> lock).or(() -> unreadColumn(write)))
+                    .ifPresent(cause -> refusals.add("A repair of " + kind.label() + " rows would fail. " + cause
+                            + "; grant the right, or change the sync policy"));
+        }
         return refusals;
     }
 
-    private static Optional<String> refusal(Session session, Sql probe) {
+    Optional<String> refusalOf(Relaxation.Switch relaxation) {
+        Session session = session();
+        Optional<String> refusal = refusal(() -> session.update(Sql.of(relaxation.on())));
+        session.rollback();
+        return refusal.map(cause -> "the account lacks the right (" + cause + ")");
+    }
+
+    /** The undo record of a deleted row, or of a row without a key, also holds the columns that are not compared. */
+    private Optional<String> unreadColumn(WriteKind write) {
+        return written.match().uncompared(written.side()).stream()
+                .filter(column -> write == WriteKind.DELETE || !written.match().keyed())
+                .filter(column -> refusal(Sql.of(
+                                "SELECT ",
+                                column.quoted(),
+                                " FROM ",
+                                written.table().quoted(),
+                                Sql.where(NO_ROW)))
+                        .isPresent())
+                .findFirst()
+                .map(column -> "Its undo records need the column " + column.name() + " of the " + written.database()
+                        + ", which this account may not read");
+    }
+
+    private Optional<String> refusal(Sql query) {
+        return refusal(() -> session().query(query, row -> true));
+    }
+
+    private Optional<String> refusal(Runnable probe) {
         try {
-            session.query(probe, row -> true);
+            probe.run();
             return Optional.empty();
         } catch (DatabaseException e) {
-            session.rollback();
+            if (e.reason() == DatabaseException.Cause.OUTAGE) {
+                throw e;
+            }
+            session().rollback();
             return e.reason() == DatabaseException.Cause.REFUSED
                     ? Optional.ofNullable(e.getMessage())
                     : Optional.empty();
         }
     }
 
-    /** Every write first locks its rows, which takes a right of its own. MySQL does not check that under EXPLAIN. */
-    private static Sql lock(Table table) {
-        return Sql.of(
-                "SELECT 1 FROM ",
-                table.quoted(),
-                Sql.where(NO_ROW),
-                table.dialect().writes().lockClause());
+    private Session session() {
+        return sessions.on(written.database(), Access.WRITE);
     }
 
     /** Empty if there is no column that such a write could assign. */
-    private static Optional<Sql> write(TableMatch match, Side side, DiffKind kind) {
-        FixSql sql = new FixSql(match, side);
-        String table = match.table(side).quoted();
-        List<Column> writable =
-                match.columns(side).stream().filter(FixSql::isWritable).toList();
-        if (kind == DiffKind.CHANGED) {
-            List<String> assignments = writable.stream()
-                    .filter(column -> match.keyed()
-                            && !match.keyNames(side).contains(column.name())
-                            && !column.is(Column.Trait.IDENTITY))
-                    .map(column -> column.quoted() + " = " + column.quoted())
-                    .toList();
-            return assignments.isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(Sql.of("UPDATE ", table, " SET ", Sql.join(", ", assignments), Sql.where(NO_ROW)));
-        }
-        if (kind == DiffKind.onlyOn(side)) {
-            return Optional.of(sql.delete(NO_ROW));
-        }
-        Sql columns = Sql.join(", ", writable.stream().map(Column::quoted).toList());
-        return Optional.of(Sql.of(sql.insertInto(List.of()), " SELECT ", columns, " FROM ", table, Sql.where(NO_ROW)));
+    private Optional<Sql> statement(WriteKind write, Demand demand) {
+        String table = written.table().quoted();
+        List<Column> columns = written.match().columns(written.side());
+        return switch (write) {
+            case DELETE -> Optional.of(written.sql().delete(NO_ROW));
+            case INSERT ->
+                Optional.of(Sql.of(
+                        written.sql().insertInto(List.of()),
+                        " SELECT ",
+                        Sql.join(
+                                ", ",
+                                columns.stream()
+                                        .filter(FixSql::isWritable)
+                                        .map(Column::quoted)
+                                        .toList()),
+                        " FROM ",
+                        table,
+                        Sql.where(NO_ROW)));
+            case UPDATE ->
+                Optional.of(written.match().allPositions().stream()
+                                .filter(demand::changes)
+                                .map(columns::get)
+                                .filter(column -> FixSql.isWritable(column) && !column.is(Column.Trait.INSERT_ONLY))
+                                .map(column -> column.quoted() + " = " + column.quoted())
+                                .toList())
+                        .filter(assignments -> !assignments.isEmpty())
+                        .map(assignments ->
+                                Sql.of("UPDATE ", table, " SET ", Sql.join(", ", assignments), Sql.where(NO_ROW)));
+        };
     }
 }

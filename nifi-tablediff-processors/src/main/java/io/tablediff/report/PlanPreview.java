@@ -9,7 +9,7 @@ import io.tablediff.plan.Layout;
 import io.tablediff.plan.RangeSplitter;
 import io.tablediff.plan.SchemaDifference;
 import io.tablediff.plan.TablePlan;
-import io.tablediff.repair.WriteRights;
+import io.tablediff.repair.Preflight;
 import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.Session;
@@ -47,7 +47,8 @@ public record PlanPreview(TablePlan plan) {
         if (!differences.isEmpty()) {
             sentences.add(SchemaDifference.describe(differences));
         }
-        sentences.addAll(WriteRights.missing(sessions, plan.match(), policy));
+        sentences.addAll(Preflight.preview(sessions, plan.match(), policy));
+        sessions.release();
         return String.join(". ", sentences);
     }
 

@@ -11,8 +11,24 @@ public record SyncPolicy(
         boolean updateTarget,
         boolean deleteFromTarget,
         boolean insertIntoSource,
-        double maxDeletePercent) {
+        double maxDeletePercent,
+        TriggerPolicy triggers) {
     private static final int DELETES_ALWAYS_ALLOWED = 10;
+
+    public SyncPolicy(
+            boolean insertIntoTarget,
+            boolean updateTarget,
+            boolean deleteFromTarget,
+            boolean insertIntoSource,
+            double maxDeletePercent) {
+        this(
+                insertIntoTarget,
+                updateTarget,
+                deleteFromTarget,
+                insertIntoSource,
+                maxDeletePercent,
+                TriggerPolicy.REFUSE);
+    }
 
     /** The side that a difference of this kind is mended on, unless the policy leaves it. */
     public Optional<Side> writtenSide(DiffKind kind) {

@@ -4,6 +4,7 @@ import io.tablediff.model.DiffException;
 import io.tablediff.model.Side;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,9 @@ final class BorrowedConnection {
     private boolean prepared;
     private boolean begun;
 
+    /** Where a failed transaction goes back to, so that it can still run the statements of its end. */
+    private @Nullable Savepoint beforeWork;
+
     BorrowedConnection(Side side, Connection borrowed, Connection connection, Dialect dialect, Access access) {
         this.side = side;
         this.borrowed = borrowed;
@@ -33,7 +37,7 @@ final class BorrowedConnection {
         this.dialect = dialect;
         this.access = access;
         this.settings = dialect.settings(side, access);
-        this.transactional = access != Access.READ || !settings.onBegin().isEmpty();
+        this.transactional = access.writes() || !settings.onBegin().isEmpty();
     }
 
     /** The connection with its settings made and its transaction begun. */
@@ -48,18 +52,23 @@ final class BorrowedConnection {
             prepared = true;
         }
         if (!begun) {
-            execute(settings.onBegin());
+            begin();
             begun = true;
         }
         return connection;
     }
 
     void commit() throws SQLException {
+        end();
         begun = false;
         connection.commit();
     }
 
     void rollback() throws SQLException {
+        if (beforeWork != null) {
+            connection.rollback(beforeWork);
+            end();
+        }
         begun = false;
         if (configured && transactional) {
             connection.rollback();
@@ -84,7 +93,7 @@ final class BorrowedConnection {
     }
 
     private void configure() throws SQLException {
-        int leastIsolation = access == Access.READ
+        int leastIsolation = !access.writes()
                 ? Connection.TRANSACTION_NONE
                 : dialect.writes().writeIsolation();
         if (leastIsolation != Connection.TRANSACTION_NONE && connection.getTransactionIsolation() < leastIsolation) {
@@ -107,12 +116,33 @@ final class BorrowedConnection {
             execute(settings.onBorrow());
         } catch (SQLException e) {
             settingsFailure = e;
-            if (access != Access.WRITE_LOCALLY || dialect.classify(e) != DatabaseException.Cause.REFUSED) {
-                throw e;
-            }
+            explainRefusal(e);
+            throw e;
+        }
+    }
+
+    private void begin() throws SQLException {
+        try {
+            execute(settings.onBegin());
+        } catch (SQLException e) {
+            explainRefusal(e);
+            throw e;
+        }
+        beforeWork = settings.onEnd().isEmpty() ? null : connection.setSavepoint();
+    }
+
+    private void end() throws SQLException {
+        if (beforeWork != null) {
+            execute(settings.onEnd());
+            beforeWork = null;
+        }
+    }
+
+    private void explainRefusal(SQLException error) {
+        if (access == Access.WRITE_LOCALLY && dialect.classify(error) == DatabaseException.Cause.REFUSED) {
             throw new DiffException("This account may not keep writes from replicas; grant it that right, or set"
                     + " Propagate To Replicas to true. "
-                    + DatabaseException.of(side, dialect, e).getMessage());
+                    + DatabaseException.of(side, dialect, error).getMessage());
         }
     }
 

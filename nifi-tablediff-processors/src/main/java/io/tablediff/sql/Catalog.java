@@ -1,7 +1,6 @@
 package io.tablediff.sql;
 
 import io.tablediff.model.TableName;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 
@@ -31,8 +30,16 @@ public interface Catalog {
     /** The keys in which the table is the child or the parent. */
     List<ForeignKey> foreignKeys(Session session, TableName table);
 
-    /** The last value handed out for an identity column, on engines where an insert does not move the counter on. */
-    default Optional<BigDecimal> lastIdentity(Session session, Table table, Column column) {
+    /** The unique and exclusion constraints that are more than a list of columns, or can be deferred. */
+    default List<UniqueRule> uniqueRules(Session session, TableName table) {
+        return List.of();
+    }
+
+    /** With those of its partitions, and unless only its own rows are meant, of its children. */
+    Triggers triggers(Session session, TableName table, boolean ownRows);
+
+    /** The counter of an identity column. Empty if the engine moves it on by itself. */
+    default Optional<Sequence> sequence(Session session, Table table, Column column) {
         return Optional.empty();
     }
 

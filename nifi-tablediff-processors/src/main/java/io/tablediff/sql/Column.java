@@ -23,6 +23,8 @@ public record Column(String name, String quoted, ColumnType type, boolean nullab
         IDENTITY,
         /** Changes by itself on an update that does not assign it. */
         AUTO_UPDATING,
+        /** Takes a given value in an insert, but never in an update. */
+        INSERT_ONLY,
         /** Declared NOT NULL, but the database has not checked every row. */
         UNPROVEN_NOT_NULL
     }

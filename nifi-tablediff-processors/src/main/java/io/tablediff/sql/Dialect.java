@@ -38,7 +38,17 @@ public interface Dialect extends Syntax {
         return new Settings(List.of(), List.of(), List.of());
     }
 
-    record Settings(List<String> onBorrow, List<String> onBegin, List<String> onReturn) {}
+    /**
+     * The statements around a connection's use.
+     *
+     * @param onEnd take back what {@code onBegin} did beyond its transaction. They run inside that transaction, however
+     *     it ends, since a pooler may hand the server's session to another client right after it
+     */
+    record Settings(List<String> onBorrow, List<String> onBegin, List<String> onEnd, List<String> onReturn) {
+        public Settings(List<String> onBorrow, List<String> onBegin, List<String> onReturn) {
+            this(onBorrow, onBegin, List.of(), onReturn);
+        }
+    }
 
     /** The fetch size at which the driver holds no more than about this many rows. */
     default int fetchSize(int rows) {

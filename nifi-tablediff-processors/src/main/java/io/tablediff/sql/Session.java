@@ -121,6 +121,18 @@ public final class Session implements AutoCloseable {
         writeBatch(pendingText, pending);
     }
 
+    /** Runs one write, and returns how many rows it changed. */
+    public int update(Sql sql) {
+        PreparedStatement statement = prepare(sql);
+        try {
+            return statement.executeUpdate();
+        } catch (SQLException e) {
+            throw failure(e);
+        } finally {
+            release(statement);
+        }
+    }
+
     public void commit() {
         try {
             loan.commit();

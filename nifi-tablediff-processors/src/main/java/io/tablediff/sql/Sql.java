@@ -55,6 +55,11 @@ public final class Sql {
         return join(" AND ", present);
     }
 
+    /** {@code (a) OR (b)} */
+    public static Sql anyOf(List<Sql> conditions) {
+        return of("(", join(") OR (", conditions), ")");
+    }
+
     public boolean isEmpty() {
         return pieces.length == 0;
     }

@@ -3,6 +3,7 @@ package io.tablediff.sql;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** How an engine locks and writes rows. The defaults are standard SQL. */
 public interface Writes {
@@ -11,7 +12,7 @@ public interface Writes {
         return false;
     }
 
-    /** Appended to a query so that its rows stay locked until the commit. */
+    /** Appended to a query so that its rows stay locked until the commit. It need not wait for a row that is taken. */
     default String lockClause() {
         return " FOR UPDATE";
     }
@@ -30,13 +31,52 @@ public interface Writes {
         return false;
     }
 
-    /** Deletes just one of the rows that meet the condition; empty if the engine cannot. */
-    default Optional<Sql> deleteOne(Table table, Sql condition) {
-        return Optional.empty();
-    }
-
     /** The statements that open a script and its transaction. */
     default List<String> scriptOpening() {
         return List.of();
+    }
+
+    /** Deletes just so many of the rows that meet the condition; empty if the engine cannot. */
+    default Optional<Sql> deleteSome(Table table, Sql condition, long rows) {
+        return Optional.empty();
+    }
+
+    /** Appended to a query so that its rows can still be referred to at the commit. */
+    default String shareClause() {
+        return "";
+    }
+
+    /** Whether a write waits long for a locked parent row, so that parents are better locked first, without waiting. */
+    default boolean waitsForParents() {
+        return false;
+    }
+
+    /** Whether one statement can take tens of thousands of values, also inside a CASE. */
+    default boolean takesLongStatements() {
+        return false;
+    }
+
+    /** Empty if the engine cannot lift that rule for one transaction alone. */
+    default Optional<Relaxation.Switch> relax(Relaxation rule) {
+        return Optional.empty();
+    }
+
+    /** One statement that does all these writes, so that references are checked only after the last. */
+    default Optional<Sql> together(List<Sql> writes) {
+        return Optional.empty();
+    }
+
+    /** Whether this is the value that the column stores in place of a wrong one, and normally refuses. */
+    default boolean isErrorValue(ColumnType type, String value) {
+        return false;
+    }
+
+    /** How many writing statements the session has run, those inside triggers included. */
+    default OptionalLong statementsRun(Session session) {
+        return OptionalLong.empty();
+    }
+
+    default Optional<ScriptCounters> counters() {
+        return Optional.empty();
     }
 }

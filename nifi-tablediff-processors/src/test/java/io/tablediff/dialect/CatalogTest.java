@@ -29,7 +29,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -120,8 +119,8 @@ class CatalogTest {
 
             assertThat(id.is(Column.Trait.IDENTITY)).isTrue();
             assertThat(AnyDatabase.read(session, table)).containsExactly(Row.of("0", "1"));
-            assertThat(session.dialect().catalog().lastIdentity(session, table, id))
-                    .isEqualTo(Optional.ofNullable(last));
+            assertThat(session.dialect().catalog().sequence(session, table, id).isPresent())
+                    .isEqualTo(last != null);
             assertThat(causeOf(session, AnyDatabase.insert(table, Row.of("0", "2"))))
                     .isEqualTo(DatabaseException.Cause.CONFLICT);
             assertThat(causeOf(session, AnyDatabase.insert(table, Row.of("1", null))))

@@ -1,5 +1,6 @@
 package io.tablediff.nifi;
 
+import io.tablediff.testkit.Engine;
 import io.tablediff.testkit.TestDatabase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,7 +16,9 @@ final class FixScripts {
         try {
             Path script = Files.writeString(Files.createTempFile("fix", ".sql"), result.file("fix.sql"));
             try {
-                return target.runScript(script);
+                return target.engine() == Engine.H2
+                        ? target.runScript(script, "-showResults")
+                        : target.runScript(script);
             } finally {
                 Files.delete(script);
             }

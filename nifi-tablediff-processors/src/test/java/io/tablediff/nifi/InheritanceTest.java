@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tablediff.run.Status;
 import io.tablediff.testkit.Engine;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -75,6 +76,24 @@ class InheritanceTest {
             assertThat(tables.inTarget(ROWS)).isEqualTo("[[t, 1, sled, null], [kid, 2, bike, 2]]");
             tables.flow().apply(result.content("undo"));
             assertThat(tables.inTarget(ROWS)).isEqualTo(before);
+        }
+    }
+
+    @Test
+    void aChildWithoutAKeyIsPairedByItsParents() {
+        try (Tables tables = drifted().both("ALTER TABLE kid DROP CONSTRAINT kid_pkey")) {
+            assertThat(tables.flow().repair().keys("changed")).containsExactly(List.of("2"));
+            assertThat(tables.inTarget("SELECT label FROM kid ORDER BY id")).isEqualTo("[[bike], [trike], [car]]");
+        }
+    }
+
+    @Test
+    void aMissingRowIsNotPutIntoTheParentWhereTheChildrenDiffer() {
+        try (Tables tables = drifted()) {
+            tables.source().execute("CREATE TABLE other () INHERITS (t)");
+
+            assertThat(tables.flow().repair().content("failed")).contains("different child tables");
+            assertThat(tables.inTarget("SELECT id FROM ONLY t")).isEqualTo("[[1]]");
         }
     }
 }

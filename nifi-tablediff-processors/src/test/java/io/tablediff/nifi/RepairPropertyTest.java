@@ -1,13 +1,11 @@
 package io.tablediff.nifi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tablediff.run.Status;
 import io.tablediff.testkit.Engine;
 import io.tablediff.testkit.TestDatabase;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -17,7 +15,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.nifi.util.MockFlowFile;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -64,7 +61,7 @@ class RepairPropertyTest {
 
     @ParameterizedTest
     @MethodSource("seeds")
-    void rowWrittenAfterTheComparisonSurvivesTheFileAndTheScript(int seed, @TempDir Path folder) throws IOException {
+    void rowWrittenAfterTheComparisonSurvivesTheFileAndTheScript(int seed) {
         Random random = new Random(seed);
         try (Tables tables = Tables.on(engine(seed), engine(seed / 4)).numbered(12)) {
             tables.source().execute("UPDATE t SET v = 0 WHERE id <= 4", "DELETE FROM t WHERE id > 8");
@@ -78,7 +75,8 @@ class RepairPropertyTest {
                             "DELETE FROM t WHERE id IN (" + newer + ")",
                             "INSERT INTO t VALUES (" + newer.replace(",", ", 77), (") + ", 77)");
             if (random.nextBoolean()) {
-                tables.target().runScript(Files.writeString(folder.resolve("fix.sql"), compared.file("fix.sql")));
+                assertThatThrownBy(() -> FixScripts.run(tables.target(), compared))
+                        .hasMessageContaining("Rows left: 3");
             } else {
                 assertThat(tables.flow()
                                 .apply(compared.file("differences.jsonl"))

@@ -9,9 +9,6 @@ import io.tablediff.model.Outcome;
 import io.tablediff.run.Status;
 import io.tablediff.run.TableSummary;
 import io.tablediff.testkit.Engine;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -183,7 +180,7 @@ class RepairingTest {
 
     @ParameterizedTest
     @EnumSource(Engine.class)
-    void deleteCascadesOnlyIfAllowed(Engine engine) throws IOException {
+    void deleteCascadesOnlyIfAllowed(Engine engine) {
         try (Tables tables = drifted(engine)) {
             tables.target()
                     .execute(
@@ -191,9 +188,9 @@ class RepairingTest {
                             "INSERT INTO child VALUES (1, 9)");
             FlowResult result = tables.flow().withAllDeletes().repair();
             assertThat(result.content("failed")).contains("would cascade");
-            Path script = Files.writeString(Files.createTempFile("fix", ".sql"), result.file("fix.sql"));
-            tables.target().runScript(script);
-            Files.delete(script);
+            assertThatThrownBy(
+                            () -> FixScripts.run(tables.target(), tables.flow().compare()))
+                    .hasMessageContaining("Rows left: 1");
             assertThat(tables.inTarget("SELECT COUNT(*) FROM child")).isEqualTo("[[1]]");
             assertThat(tables.flow()
                             .set("Allow Cascading Deletes", "true")
@@ -233,25 +230,20 @@ class RepairingTest {
                             "CREATE TABLE t (id INT PRIMARY KEY, v DECIMAL(9,2))",
                             "INSERT INTO t VALUES (1, 0), (2, 0), (3, 0)",
                             "CREATE TRIGGER meddle BEFORE UPDATE ON t FOR EACH ROW SET NEW.v = IF(NEW.id = 2, 7, NEW.v)");
-            assertThat(tables.flow().repair().content("failed"))
+            assertThat(tables.flow().set("Target Triggers", "Fire").repair().content("failed"))
                     .contains("does not fit column v", "stored another value in [v]");
             assertThat(tables.inTarget("SELECT v FROM t ORDER BY id")).isEqualTo("[[0.00], [0.00], [3.00]]");
         }
     }
 
     @Test
-    void sequenceLeftBehindIsReportedAndRequiredExcludedColumnIsFilled() {
+    void requiredExcludedColumnIsFilled() {
         try (Tables tables = Tables.on(Engine.POSTGRESQL)
-                .both("CREATE TABLE t (id SERIAL PRIMARY KEY, needed TEXT NOT NULL, other TEXT)")) {
+                .both("CREATE TABLE t (id INT PRIMARY KEY, needed TEXT NOT NULL, other TEXT)")) {
             tables.source().execute("INSERT INTO t VALUES (40, 'a', 'b')");
-            assertThat(tables.flow()
-                            .set("Excluded Columns", "needed, other")
-                            .repair()
-                            .table()
-                            .notes())
-                    .singleElement()
-                    .asString()
-                    .contains("sequence of column id");
+
+            tables.flow().set("Excluded Columns", "needed, other").repair();
+
             assertThat(tables.inTarget("SELECT * FROM t")).isEqualTo("[[40, a, null]]");
         }
     }

@@ -1,6 +1,7 @@
 package io.tablediff.nifi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -164,6 +165,34 @@ class ReplicaTest {
         // Such an account cannot tell that a MySQL server which takes writes is a replica.
         assertThat(flow.compare().table().status())
                 .isEqualTo(kind.engine() == Engine.MYSQL ? Status.DIFFERENT : Status.EQUAL);
+    }
+
+    @Test
+    void anOrdinaryAccountDoesNotHaltALaggingReplica() {
+        assumeTrue(kind.engine() != Engine.POSTGRESQL);
+        String user = createUser("SELECT, INSERT, UPDATE, DELETE");
+        use(pool(pair.source(), user), pool(pair.replica(), user));
+        lag();
+        pair.replica().execute("STOP REPLICA");
+        List<List<String>> before = rows(pair.replica());
+
+        assertThat(flow.repair().content("failed")).contains("may be a replica", "REPLICATION CLIENT");
+        assertThatThrownBy(() -> FixScripts.run(pair.replica(), flow.compare()))
+                .hasMessageContaining("0 of 3 statements");
+        assertThat(rows(pair.replica())).isEqualTo(before);
+    }
+
+    @Test
+    void aPrimaryIsNotMendedFromItsOwnReplica() {
+        String user = createUser("SELECT, INSERT, UPDATE, DELETE");
+        lag();
+        List<List<String>> before = rows(pair.source());
+        for (boolean ordinary : List.of(false, true)) {
+            use(ordinary ? pool(pair.replica(), user) : TestPool.of(pair.replica()), TestPool.of(pair.source()));
+
+            assertThat(flow.repair().content("failed")).contains("not swapped");
+            assertThat(rows(pair.source())).isEqualTo(before);
+        }
     }
 
     @Test

@@ -41,6 +41,10 @@ final class WatchedJdbc {
         return rowsOfEach(sql).sum();
     }
 
+    long statements(Predicate<String> sql) {
+        return rowsOfEach(sql).count();
+    }
+
     /** The most rows that one of the matching statements has sent. */
     long mostRowsSent(Predicate<String> sql) {
         return rowsOfEach(sql).max().orElseThrow();

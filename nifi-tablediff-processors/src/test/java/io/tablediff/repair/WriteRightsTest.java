@@ -65,7 +65,7 @@ class WriteRightsTest {
                 AnyDatabase.sessions(() -> DriverManager.getConnection(database.url(), user, "secret"))) {
             Both<Table> tables = sessions.onBoth(session -> AnyDatabase.describe(session, "t"));
             ColumnRules rules = new ColumnRules(List.of(), Map.of(), Equality.STRICT, null);
-            return WriteRights.missing(sessions, new TableMatch(tables, rules, List.of("id")), policy);
+            return Preflight.preview(sessions, new TableMatch(tables, rules, List.of("id")), policy);
         }
     }
 }

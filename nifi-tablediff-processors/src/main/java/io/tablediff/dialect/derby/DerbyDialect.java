@@ -3,6 +3,7 @@ package io.tablediff.dialect.derby;
 import io.tablediff.dialect.generic.GenericCatalog;
 import io.tablediff.dialect.generic.GenericDialect;
 import io.tablediff.dialect.generic.GenericWrites;
+import io.tablediff.dialect.generic.IdentityCounter;
 import io.tablediff.dialect.generic.JdbcColumn;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Numbers;
@@ -10,10 +11,10 @@ import io.tablediff.model.Times;
 import io.tablediff.sql.Catalog;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.ColumnType;
+import io.tablediff.sql.Sequence;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
-import java.math.BigDecimal;
 import java.sql.DatabaseMetaData;
 import java.sql.JDBCType;
 import java.sql.SQLException;
@@ -32,15 +33,14 @@ public final class DerbyDialect extends GenericDialect {
     public Catalog catalog() {
         return new GenericCatalog(this::type) {
             @Override
-            public Optional<BigDecimal> lastIdentity(Session session, Table table, Column column) {
+            public Optional<Sequence> sequence(Session session, Table table, Column column) {
                 Sql sql = Sql.of(
                         "VALUES SYSCS_UTIL.SYSCS_PEEK_AT_IDENTITY(",
                         Sql.value(table.name().schema()),
                         ", ",
                         Sql.value(table.name().name()),
-                        ") - 1");
-                return session.query(sql, row -> Optional.ofNullable(row.getBigDecimal(1)))
-                        .getFirst();
+                        ")");
+                return Optional.of(new IdentityCounter(table, column, sql));
             }
         };
     }

@@ -8,6 +8,7 @@ import io.tablediff.sql.ColumnType;
 import io.tablediff.sql.Index;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
+import io.tablediff.sql.Triggers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,11 @@ import java.util.regex.Pattern;
 final class DuckDbCatalog extends GenericCatalog {
     DuckDbCatalog(Function<JdbcColumn, ColumnType.Builder> types) {
         super(types);
+    }
+
+    @Override
+    public Triggers triggers(Session session, TableName table, boolean ownRows) {
+        return Triggers.NONE;
     }
 
     @Override

@@ -78,17 +78,17 @@ public final class DuckDbDialect extends GenericDialect {
         }
 
         @Override
-        public Optional<Sql> deleteOne(Table table, Sql condition) {
+        public Optional<Sql> deleteSome(Table table, Sql condition, long rows) {
             return table.columns().stream().anyMatch(column -> Ascii.equalsIgnoreCase(column.name(), "rowid"))
                     ? Optional.empty()
                     : Optional.of(Sql.of(
                             "DELETE FROM ",
                             table.quoted(),
-                            " WHERE rowid = (SELECT min(rowid) FROM ",
+                            " WHERE rowid IN (SELECT rowid FROM ",
                             table.quoted(),
                             " WHERE ",
                             condition,
-                            ")"));
+                            " LIMIT " + rows + ")"));
         }
 
         @Override

@@ -11,6 +11,7 @@ import io.tablediff.sql.ForeignKey;
 import io.tablediff.sql.Index;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Table;
+import io.tablediff.sql.Triggers;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -86,6 +87,11 @@ public class GenericCatalog implements Catalog {
                                 metadata -> metadata.getExportedKeys(catalog(metadata), schema(table), table.name())))
                 .distinct()
                 .toList();
+    }
+
+    @Override
+    public Triggers triggers(Session session, TableName table, boolean ownRows) {
+        return GenericTriggers.of(session, table);
     }
 
     /** The database's file, on engines that can name it. */

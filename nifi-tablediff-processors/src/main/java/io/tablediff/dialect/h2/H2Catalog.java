@@ -3,15 +3,16 @@ package io.tablediff.dialect.h2;
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import io.tablediff.dialect.generic.GenericCatalog;
+import io.tablediff.dialect.generic.IdentityCounter;
 import io.tablediff.dialect.generic.JdbcColumn;
 import io.tablediff.model.TableName;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.ColumnType;
 import io.tablediff.sql.Index;
+import io.tablediff.sql.Sequence;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
-import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -35,13 +36,13 @@ final class H2Catalog extends GenericCatalog {
     }
 
     @Override
-    public Optional<BigDecimal> lastIdentity(Session session, Table table, Column column) {
+    public Optional<Sequence> sequence(Session session, Table table, Column column) {
         Sql sql = Sql.of(
-                "SELECT IDENTITY_BASE - IDENTITY_INCREMENT",
+                "SELECT IDENTITY_BASE",
                 from("COLUMNS", "TABLE", table.name()),
                 " AND IDENTITY_INCREMENT > 0 AND IDENTITY_BASE IS NOT NULL AND COLUMN_NAME = ",
                 Sql.value(column.name()));
-        return session.query(sql, row -> row.getBigDecimal(1)).stream().findFirst();
+        return Optional.of(new IdentityCounter(table, column, sql));
     }
 
     @Override
@@ -56,13 +57,16 @@ final class H2Catalog extends GenericCatalog {
                 "SELECT ",
                 TYPE,
                 ", COLUMN_NAME, IS_NULLABLE = 'YES', COLUMN_DEFAULT IS NOT NULL, IS_IDENTITY = 'YES', IS_GENERATED = 'ALWAYS',",
-                " COLUMN_ON_UPDATE IS NOT NULL OR EXISTS (SELECT 1 FROM INFORMATION_SCHEMA.DOMAINS D WHERE D.DOMAIN_SCHEMA = COLUMNS.DOMAIN_SCHEMA AND D.DOMAIN_NAME = COLUMNS.DOMAIN_NAME AND DOMAIN_ON_UPDATE IS NOT NULL)",
+                " COLUMN_ON_UPDATE IS NOT NULL OR EXISTS (SELECT 1 FROM INFORMATION_SCHEMA.DOMAINS D WHERE D.DOMAIN_SCHEMA = COLUMNS.DOMAIN_SCHEMA AND D.DOMAIN_NAME = COLUMNS.DOMAIN_NAME AND DOMAIN_ON_UPDATE IS NOT NULL), IDENTITY_GENERATION = 'ALWAYS'",
                 from("COLUMNS", "TABLE", table),
                 " ORDER BY ORDINAL_POSITION");
         return session.query(sql, row -> {
             Set<Column.Trait> traits = traits(row.getBoolean(12), row.getBoolean(13), row.getBoolean(14));
             if (row.getBoolean(15)) {
                 traits.add(Column.Trait.AUTO_UPDATING);
+            }
+            if (row.getBoolean(16)) {
+                traits.add(Column.Trait.INSERT_ONLY);
             }
             String name = row.getString(10);
             return new Column(

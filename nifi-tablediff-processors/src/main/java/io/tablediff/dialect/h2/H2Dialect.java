@@ -7,6 +7,7 @@ import io.tablediff.model.ValueKind;
 import io.tablediff.sql.Catalog;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.DatabaseException;
+import io.tablediff.sql.ScriptCounters;
 import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
 import java.sql.Connection;
@@ -89,7 +90,7 @@ public final class H2Dialect extends GenericDialect {
         return unit >= ' ' && unit <= '~';
     }
 
-    private static final class H2Writes extends GenericWrites {
+    private static final class H2Writes extends GenericWrites implements ScriptCounters {
         H2Writes(DatabaseMetaData metadata) throws SQLException {
             super(metadata);
         }
@@ -105,13 +106,34 @@ public final class H2Dialect extends GenericDialect {
         }
 
         @Override
-        public Optional<Sql> deleteOne(Table table, Sql condition) {
-            return Optional.of(Sql.of("DELETE FROM ", table.quoted(), " WHERE ", condition, " FETCH FIRST ROW ONLY"));
+        public Optional<Sql> deleteSome(Table table, Sql condition, long rows) {
+            return Optional.of(Sql.of(
+                    "DELETE FROM ", table.quoted(), " WHERE ", condition, " FETCH FIRST " + rows + " ROWS ONLY"));
         }
 
         @Override
         public List<String> scriptOpening() {
             return List.of("BEGIN");
+        }
+
+        @Override
+        public Optional<ScriptCounters> counters() {
+            return Optional.of(this);
+        }
+
+        @Override
+        public Sql set(String counter, Sql value) {
+            return Sql.of("SET " + get(counter) + " = ", value);
+        }
+
+        @Override
+        public String get(String counter) {
+            return "@tablediff_" + counter;
+        }
+
+        @Override
+        public String failIf(String condition, String message) {
+            return "CALL CASE WHEN " + condition + " THEN SIGNAL('45000', " + message + ") END";
         }
     }
 }

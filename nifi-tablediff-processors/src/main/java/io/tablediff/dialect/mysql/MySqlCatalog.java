@@ -12,9 +12,12 @@ import io.tablediff.sql.DatabaseException;
 import io.tablediff.sql.Dialect;
 import io.tablediff.sql.ForeignKey;
 import io.tablediff.sql.Index;
+import io.tablediff.sql.Sequence;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
+import io.tablediff.sql.Triggers;
+import io.tablediff.sql.UniqueRule;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,6 +26,7 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -85,9 +89,8 @@ record MySqlCatalog(boolean mariaDb) implements Catalog {
                                 named("constraint_schema", table)),
                         row -> row.getString(1));
         Sql columnsSql = Sql.of(
-                "SELECT column_name, column_type, data_type, character_maximum_length, numeric_precision, IFNULL(numeric_scale, datetime_precision), character_set_name, collation_name, is_nullable, extra, column_default IS NOT NULL, VERSION() FROM information_schema.columns",
-                named("table_schema", table),
-                " ORDER BY ordinal_position");
+                "SELECT column_name, column_type, data_type, character_maximum_length, numeric_precision, IFNULL(numeric_scale, datetime_precision), character_set_name, collation_name, is_nullable, extra, column_default IS NOT NULL, VERSION(), column_default LIKE 'nextval(%' FROM information_schema.columns",
+                named("table_schema", table), " ORDER BY ordinal_position");
         List<Column> columns = session.query(columnsSql, row -> column(dialect, row, checks));
         if (columns.isEmpty()) {
             return new Table(table, dialect, columns, List.of(), 0, true);
@@ -171,6 +174,21 @@ record MySqlCatalog(boolean mariaDb) implements Catalog {
         return keys;
     }
 
+    @Override
+    public List<UniqueRule> uniqueRules(Session session, TableName table) {
+        return new MySqlConstraints(mariaDb).uniqueRules(session, table);
+    }
+
+    @Override
+    public Triggers triggers(Session session, TableName table, boolean ownRows) {
+        return new MySqlConstraints(mariaDb).triggers(session, table);
+    }
+
+    @Override
+    public Optional<Sequence> sequence(Session session, Table table, Column column) {
+        return mariaDb ? MariaDbSequence.behind(session, table, column) : Optional.empty();
+    }
+
     private List<Index> indexes(Session session, TableName table) {
         String visible = mariaDb ? "ignored = 'NO'" : "is_visible = 'YES'";
         Sql sql = Sql.of(
@@ -212,6 +230,9 @@ record MySqlCatalog(boolean mariaDb) implements Catalog {
         if (row.getBoolean(11)) {
             traits.add(Column.Trait.HAS_DEFAULT);
         }
+        if (row.getBoolean(13)) {
+            traits.add(Column.Trait.IDENTITY);
+        }
         // MariaDB's JSON is text with this check.
         boolean json = checks.contains("json_valid(" + quoted + ")")
                 || checks.contains("json_valid(\"" + row.getString(1) + "\")");
@@ -231,7 +252,7 @@ record MySqlCatalog(boolean mariaDb) implements Catalog {
     }
 
     /** The binary comparison keeps apart tables whose names differ only in letter case. */
-    private static Sql named(String schemaColumn, TableName table) {
+    static Sql named(String schemaColumn, TableName table) {
         Sql name = Sql.value(table.name());
         return Sql.of(
                 " WHERE " + schemaColumn + " = ",

@@ -87,6 +87,17 @@ public final class MySqlDialect implements Dialect {
         variables.put("sql_mode", SQL_MODE);
         variables.put("sql_select_limit", "18446744073709551615");
         variables.put("group_concat_max_len", MySqlDigests.joinedLimit(side));
+        if (access != Access.READ) {
+            // The least that each engine takes.
+            variables.put("lock_wait_timeout", mariaDb ? "0" : "1");
+            variables.put("innodb_lock_wait_timeout", mariaDb ? "0" : "1");
+        }
+        if (access.writes()) {
+            // A higher level also locks gaps, and each row that a scan passes. A log of statements cannot do without.
+            String isolation = mariaDb ? "tx_isolation" : "transaction_isolation";
+            variables.put(isolation, "IF(@@binlog_format = 'STATEMENT', @@" + isolation + ", 'READ-COMMITTED')");
+            variables.put("foreign_key_checks", "@@foreign_key_checks");
+        }
         if (access == Access.WRITE_LOCALLY) {
             variables.put("sql_log_bin", "0");
         }
@@ -170,7 +181,7 @@ public final class MySqlDialect implements Dialect {
     @Override
     public DatabaseException.Cause classify(SQLException error) {
         return switch (error.getErrorCode()) {
-            case 1205, 1213, 1020 -> DatabaseException.Cause.CONTENTION;
+            case 1205, 1213, 1020, 3572 -> DatabaseException.Cause.CONTENTION;
             case 1040, 1053, 1927, 4031 -> DatabaseException.Cause.OUTAGE;
             case 1062, 1216, 1217, 1451, 1452, 1586, 1761 -> DatabaseException.Cause.CONFLICT;
             case 1290, 1836, 1969, 3024 -> DatabaseException.Cause.REFUSED;
@@ -186,6 +197,6 @@ public final class MySqlDialect implements Dialect {
 
     @Override
     public Writes writes() {
-        return new MySqlWrites();
+        return new MySqlWrites(mariaDb);
     }
 }

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Binary log replication. A replica has passed a position if either its file offset or its GTIDs say so. */
 record MySqlReplication(boolean mariaDb) implements Replication {
+    private static final String FOREIGN_GTIDS =
+            "GTID_SUBTRACT(@@global.gtid_executed, CONCAT(@@server_uuid, ':1-9223372036854775806'))";
+
     /** A place in a binary log. Past file 999999 the names grow longer. */
     record Offset(String file, long bytes) {
         private static final Comparator<Offset> ORDER = Comparator.<Offset>comparingInt(
@@ -44,6 +47,38 @@ record MySqlReplication(boolean mariaDb) implements Replication {
     @Override
     public boolean isReplica(Session session, TableName table) {
         return channels(session).map(channels -> !channels.isEmpty()).orElseGet(() -> seemsReplica(session));
+    }
+
+    @Override
+    public boolean mayBeHiddenReplica(Session session, Session otherSide) {
+        return channels(session).isEmpty()
+                && !seemsReplica(session)
+                && (hasReplicated(session) || couldFollowUnseen(session, otherSide));
+    }
+
+    @Override
+    public boolean mayFeed(Both<Session> sessions, Both<TableName> tables) {
+        Session replica = sessions.target();
+        if (!sessions.all(session -> session.dialect() instanceof MySqlDialect)
+                || !(replica.dialect().replication().orElseThrow() instanceof MySqlReplication reader)) {
+            return false;
+        }
+        Optional<List<Channel>> channels = reader.channels(replica);
+        if (channels.filter(List::isEmpty).isPresent()) {
+            return false;
+        }
+        String server = server(sessions.source());
+        if (server.equals(reader.server(replica))) {
+            return false;
+        }
+        // GTIDs also show a server that is further up a chain.
+        boolean applied = reader.hasApplied(replica, server);
+        return channels.map(seen -> applied
+                        || seen.stream().anyMatch(channel -> channel.server().equals(server)))
+                .orElseGet(() -> applied
+                        || (reader.couldFollowUnseen(replica, sessions.source())
+                                && (reader.hasReplicated(replica)
+                                        || replica.queryLong(Sql.of("SELECT @@read_only")) == 1)));
     }
 
     @Override
@@ -90,8 +125,24 @@ record MySqlReplication(boolean mariaDb) implements Replication {
             return session.query(Sql.of("SHOW GLOBAL STATUS LIKE 'Slaves_running'"), row -> row.getLong(2) > 0)
                     .contains(true);
         }
-        String foreign = "GTID_SUBTRACT(@@global.gtid_executed, CONCAT(@@server_uuid, ':1-9223372036854775806'))";
-        return session.queryLong(Sql.of("SELECT @@read_only AND " + foreign + " <> ''")) == 1;
+        return session.queryLong(Sql.of("SELECT @@read_only AND " + FOREIGN_GTIDS + " <> ''")) == 1;
+    }
+
+    /** Whether it holds another server's transactions, or replication was set up or started since it came up. */
+    private boolean hasReplicated(Session session) {
+        Sql commands = Sql.of(
+                "SHOW GLOBAL STATUS WHERE Variable_name RLIKE '^Com_(change_master|change_replication_source|(replica|slave)_start|start_slave)$'");
+        return !text(session, mariaDb ? "@@gtid_slave_pos" : FOREIGN_GTIDS).isEmpty()
+                || session.query(commands, row -> row.getLong(2) > 0).contains(true);
+    }
+
+    /** Without GTIDs, MySQL shows no trace of replication. It does need a binary log, and two different server ids. */
+    private boolean couldFollowUnseen(Session replica, Session upstream) {
+        return !mariaDb
+                && upstream.dialect() instanceof MySqlDialect
+                && !text(replica, "@@gtid_mode").equals("ON")
+                && upstream.queryLong(Sql.of("SELECT @@log_bin")) == 1
+                && !text(replica, "@@server_id").equals(text(upstream, "@@server_id"));
     }
 
     private String server(Session session) {

@@ -13,10 +13,12 @@ import io.tablediff.sql.DatabaseException;
 import io.tablediff.sql.Dialect;
 import io.tablediff.sql.ForeignKey;
 import io.tablediff.sql.Index;
+import io.tablediff.sql.Sequence;
 import io.tablediff.sql.Session;
 import io.tablediff.sql.Sql;
 import io.tablediff.sql.Table;
-import java.math.BigDecimal;
+import io.tablediff.sql.Triggers;
+import io.tablediff.sql.UniqueRule;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -59,7 +61,7 @@ final class PostgreSqlCatalog implements Catalog {
                 FROM base JOIN pg_type d ON d.oid = typid AND d.typtype = 'd' AND d.typname <> 'lo')
             SELECT a.attname, format_type(a.atttypid, a.atttypmod) AS declared, y.typname, format_type(y.oid, -1) AS castname,
                 base.typmod, y.typlen, NOT base.required AS nullable, a.atthasdef, a.attgenerated <> '' AS generated,
-                a.attidentity <> '' OR coalesce(pg_get_expr(f.adbin, f.adrelid) LIKE 'nextval(%', false) AS identity,
+                a.attidentity <> '' OR coalesce(pg_get_expr(f.adbin, f.adrelid) LIKE 'nextval(%', false) AS identity, a.attidentity = 'a' AS always,
                 a.attnotnull AND a.attname IN (SELECT attname FROM unproven) AS unproven,
                 ARRAY(SELECT w.typname::text FROM added JOIN pg_type w ON w.oid = added.typid
                       WHERE added.attnum = a.attnum AND w.typtype = 'b' AND w.typoutput <> 'pg_catalog.array_out'::regproc) AS added,
@@ -100,21 +102,18 @@ final class PostgreSqlCatalog implements Catalog {
                     WHERE relfilenode <> 0 ORDER BY id <> t.oid, id LIMIT 1), 0)
             FROM t""";
 
+    /** A child does not inherit its parent's primary key, but that key is still the best way to pair its rows. */
+    private static final String INHERITED_KEY = """
+            parents (id, depth) AS (SELECT oid, 0 FROM t UNION SELECT inhparent, depth + 1 FROM parents JOIN pg_inherits ON inhrelid = id)
+            SELECT conname, ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = id AND attnum = ANY (conkey) ORDER BY array_position(conkey, attnum))
+            FROM parents JOIN pg_constraint ON conrelid = id AND contype = 'p' ORDER BY depth, conname LIMIT 1""";
+
     /** Other sessions' temporary tables can inherit too, but their rows are never seen. */
     private static final String CHILDREN = """
             SELECT pn.nspname, p.relname, cn.nspname, c.relname
             FROM pg_inherits JOIN pg_class p ON p.oid = inhparent JOIN pg_namespace pn ON pn.oid = p.relnamespace
             JOIN pg_class c ON c.oid = inhrelid JOIN pg_namespace cn ON cn.oid = c.relnamespace
             WHERE p.relkind IN ('r', 'f') AND c.relpersistence <> 't' ORDER BY 3, 4""";
-
-    private static final String FOREIGN_KEYS = """
-            SELECT cn.nspname, c.relname, pn.nspname, p.relname, k.confdeltype IN ('c', 'n', 'd'), k.confupdtype IN ('c', 'n', 'd'),
-                ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid AND attnum = ANY (k.conkey) ORDER BY array_position(k.conkey, attnum)),
-                ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = p.oid AND attnum = ANY (k.confkey) ORDER BY array_position(k.confkey, attnum))
-            FROM t JOIN pg_constraint k ON k.contype = 'f' AND t.oid IN (k.conrelid, k.confrelid)
-            JOIN pg_class c ON c.oid = k.conrelid JOIN pg_namespace cn ON cn.oid = c.relnamespace
-            JOIN pg_class p ON p.oid = k.confrelid JOIN pg_namespace pn ON pn.oid = p.relnamespace
-            ORDER BY k.conname""";
 
     @Override
     public Database identify(Session session) {
@@ -163,6 +162,11 @@ final class PostgreSqlCatalog implements Catalog {
                         row.getBoolean(3) && descendants.isEmpty(),
                         row.getBoolean(4),
                         row.getLong(6)));
+        if (ownRows && indexes.stream().noneMatch(Index::unique)) {
+            indexes.addAll(session.query(
+                    Sql.of("WITH RECURSIVE ", named(table), ", ", INHERITED_KEY),
+                    row -> new Index(row.getString(1), names(row, 2), true, false, false, 0)));
+        }
         return new Table(
                 table,
                 session.dialect(),
@@ -188,29 +192,26 @@ final class PostgreSqlCatalog implements Catalog {
 
     @Override
     public List<ForeignKey> foreignKeys(Session session, TableName table) {
-        return session.query(
-                Sql.of("WITH ", named(table), FOREIGN_KEYS),
-                row -> new ForeignKey(
-                        name(row, 1),
-                        names(row, 7),
-                        name(row, 3),
-                        names(row, 8),
-                        row.getBoolean(5),
-                        row.getBoolean(6)));
+        return PostgreSqlConstraints.foreignKeys(session, table);
     }
 
     @Override
-    public Optional<BigDecimal> lastIdentity(Session session, Table table, Column column) {
-        Sql sql = Sql.of(
-                "SELECT coalesce(s.last_value, s.start_value - 1) FROM pg_sequences s, pg_get_serial_sequence(",
-                Sql.value(table.quotedName()),
-                ", ",
-                Sql.value(column.name()),
-                ") q WHERE format('%I.%I', s.schemaname, s.sequencename) = q AND s.increment_by > 0");
-        return session.query(sql, row -> row.getBigDecimal(1)).stream().findFirst();
+    public List<UniqueRule> uniqueRules(Session session, TableName table) {
+        return PostgreSqlConstraints.uniqueRules(session, table);
     }
 
-    private static Sql named(TableName table) {
+    @Override
+    public Triggers triggers(Session session, TableName table, boolean ownRows) {
+        return PostgreSqlConstraints.triggers(session, table, ownRows);
+    }
+
+    @Override
+    public Optional<Sequence> sequence(Session session, Table table, Column column) {
+        return PostgreSqlSequence.behind(session, table, column);
+    }
+
+    /** A common table expression {@code t} with the table's row of pg_class. */
+    static Sql named(TableName table) {
         return Sql.of(
                 "t AS (SELECT c.oid, c.relname, n.nspname, c.relkind, c.relhassubclass, c.reltuples FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE n.nspname = ",
                 Sql.value(table.schema()),
@@ -228,6 +229,8 @@ final class PostgreSqlCatalog implements Catalog {
                         Column.Trait.GENERATED,
                         "identity",
                         Column.Trait.IDENTITY,
+                        "always",
+                        Column.Trait.INSERT_ONLY,
                         "unproven",
                         Column.Trait.UNPROVEN_NOT_NULL)
                 .entrySet()) {
@@ -254,7 +257,7 @@ final class PostgreSqlCatalog implements Catalog {
                 traits);
     }
 
-    private static List<String> names(ResultSet row, int column) throws SQLException {
+    static List<String> names(ResultSet row, int column) throws SQLException {
         return List.of((String[]) row.getArray(column).getArray());
     }
 

@@ -32,6 +32,22 @@ public final class PostgreSqlDialect implements Dialect {
     private static final String PLANNER_SETTINGS =
             "SET LOCAL enable_seqscan = off; SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0";
 
+    /** Far below deadlock_timeout, so that in a deadlock the repair gives up before the server picks a victim. */
+    private static final String BRIEF_WAITS = "SET LOCAL lock_timeout = '100ms'";
+
+    /**
+     * Subscriptions made with origin = none skip each change that is written under an origin. An origin belongs to the
+     * server's session and ignores a rollback, so it is left again before the transaction ends.
+     */
+    private static final String ENTER_ORIGIN = """
+            SELECT pg_replication_origin_create(o) FROM concat('tablediff_', pg_backend_pid()) o WHERE pg_replication_origin_oid(o) IS NULL;
+            SELECT pg_replication_origin_session_setup('tablediff_' || pg_backend_pid())""";
+
+    private static final String LEAVE_ORIGIN = """
+            SELECT pg_replication_origin_session_reset() WHERE pg_replication_origin_session_is_setup();
+            SET LOCAL lock_timeout = '2s';
+            SELECT pg_replication_origin_drop(o) FROM concat('tablediff_', pg_backend_pid()) o WHERE pg_replication_origin_oid(o) IS NOT NULL""";
+
     private static final CharMatcher NEEDS_ESCAPE =
             CharMatcher.javaIsoControl().or(CharMatcher.is('\\')).precomputed();
 
@@ -68,30 +84,17 @@ public final class PostgreSqlDialect implements Dialect {
 
     @Override
     public Settings settings(Side side, Access access) {
-        String transaction =
-                "SET TRANSACTION ISOLATION LEVEL READ COMMITTED" + (access == Access.READ ? ", READ ONLY" : "");
-        List<String> begin = List.of(String.join("; ", transaction, VALUE_SETTINGS, PLANNER_SETTINGS));
+        String transaction = "SET TRANSACTION ISOLATION LEVEL READ COMMITTED" + (access.writes() ? "" : ", READ ONLY");
+        String begin = String.join("; ", transaction, VALUE_SETTINGS, PLANNER_SETTINGS)
+                + (access == Access.READ ? "" : "; " + BRIEF_WAITS);
         if (access != Access.WRITE_LOCALLY) {
-            return new Settings(List.of(), begin, List.of());
+            return new Settings(List.of(), List.of(begin), List.of());
         }
         if (release < 16) {
             throw new DiffException(
                     "Before PostgreSQL 16 no subscription can leave writes out; set Propagate To Replicas to true");
         }
-        // Subscriptions made with origin = none skip what is written under an origin. One origin serves one session.
-        String origin = "'tablediff_' || pg_backend_pid()";
-        return new Settings(
-                List.of(
-                        "SELECT pg_replication_origin_create(" + origin + ") WHERE pg_replication_origin_oid(" + origin
-                                + ") IS NULL",
-                        "SELECT pg_replication_origin_session_setup(" + origin + ")",
-                        "COMMIT"),
-                begin,
-                List.of(
-                        "SELECT pg_replication_origin_session_reset() WHERE pg_replication_origin_session_is_setup()",
-                        "SELECT pg_replication_origin_drop(" + origin + ") WHERE pg_replication_origin_oid(" + origin
-                                + ") IS NOT NULL",
-                        "COMMIT"));
+        return new Settings(List.of(), List.of(begin + "; " + ENTER_ORIGIN), List.of(LEAVE_ORIGIN), List.of());
     }
 
     @Override
@@ -158,6 +161,8 @@ public final class PostgreSqlDialect implements Dialect {
                 String.valueOf(error.getMessage()).contains("cached plan")
                         ? DatabaseException.Cause.CONTENTION
                         : DatabaseException.Cause.OTHER;
+            // An update of a GENERATED ALWAYS column, which says nothing about other rows.
+            case "428C9" -> DatabaseException.Cause.OTHER;
             case "57014" -> DatabaseException.Cause.REFUSED;
             default -> DatabaseException.Cause.of(error);
         };

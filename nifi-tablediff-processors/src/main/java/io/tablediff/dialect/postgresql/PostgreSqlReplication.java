@@ -11,6 +11,8 @@ import java.util.Optional;
 /** Physical standbys and logical subscriptions, read from views that every account may see. */
 final class PostgreSqlReplication implements Replication {
     private static final String SYSTEM = "SELECT system_identifier FROM pg_control_system()";
+    private static final String SYSTEM_AND_DATABASE =
+            "SELECT system_identifier || current_database() FROM pg_control_system()";
 
     /**
      * The insert position also covers asynchronous commits. On a fresh page it points past the header, where no record
@@ -40,6 +42,23 @@ final class PostgreSqlReplication implements Replication {
         return session.queryLong(Sql.of(
                         named(session, table), "SELECT (pg_is_in_recovery() OR EXISTS (", SUBSCRIPTIONS, "))::int"))
                 == 1;
+    }
+
+    @Override
+    public boolean mayFeed(Both<Session> sessions, Both<TableName> tables) {
+        if (!sessions.all(session -> session.dialect() instanceof PostgreSqlDialect)
+                || !isReplica(sessions.target(), tables.target())) {
+            return false;
+        }
+        // A standby also holds the cluster's other tables and databases, which this table does not feed.
+        boolean copied = tables.same()
+                && isStandby(sessions.target())
+                && sessions.map(session -> session.query(Sql.of(SYSTEM_AND_DATABASE), row -> row.getString(1)))
+                        .same();
+        return copied
+                || subscriptions(sessions.target(), tables.target()).stream()
+                        .anyMatch(subscription -> tables.map(TableName::name).same()
+                                && confirmed(sessions.source(), subscription).isPresent());
     }
 
     @Override

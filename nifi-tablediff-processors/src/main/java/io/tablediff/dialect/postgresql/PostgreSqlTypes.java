@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -186,12 +187,15 @@ record PostgreSqlTypes(
 
     private ColumnType.Builder text() {
         boolean small = modifier >= 0 && modifier - HEADER <= LONGEST_SMALL_TEXT;
+        Predicate<String> encodable =
+                ServerEncodings.holds(Splitter.on(' ').splitToList(collation).getFirst());
         boolean byCodePoint =
                 collation.matches("UTF8 [cb] (C|POSIX)( .*)?") && (name.equals("text") || name.equals("varchar"));
         return asText(ValueKind.TEXT)
                 .length(modifier < 0 ? ColumnType.UNBOUNDED : modifier - HEADER)
                 .order(byCodePoint ? "code points" : (name.equals("varchar") ? "text" : name) + " " + collation)
                 .accepts(value -> value.indexOf('\0') < 0
+                        && encodable.test(value)
                         && !(name.equals("bpchar") && value.endsWith(" "))
                         && !(name.equals("name") && value.getBytes(StandardCharsets.UTF_8).length > LONGEST_NAME))
                 .exactMatch(deterministic && !name.equals("citext") ? null : PostgreSqlTypes::sameText)

@@ -80,7 +80,7 @@ public final class SqliteDialect extends GenericDialect {
         }
 
         @Override
-        public Optional<Sql> deleteOne(Table table, Sql condition) {
+        public Optional<Sql> deleteSome(Table table, Sql condition, long rows) {
             return Stream.of("rowid", "_rowid_", "oid")
                     .filter(alias ->
                             table.columns().stream().noneMatch(column -> Ascii.equalsIgnoreCase(column.name(), alias)))
@@ -88,11 +88,11 @@ public final class SqliteDialect extends GenericDialect {
                     .map(rowId -> Sql.of(
                             "DELETE FROM ",
                             table.quoted(),
-                            " WHERE " + rowId + " = (SELECT " + rowId + " FROM ",
+                            " WHERE " + rowId + " IN (SELECT " + rowId + " FROM ",
                             table.quoted(),
                             " WHERE ",
                             condition,
-                            " LIMIT 1)"));
+                            " LIMIT " + rows + ")"));
         }
 
         @Override

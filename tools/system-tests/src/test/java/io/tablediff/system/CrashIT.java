@@ -21,7 +21,7 @@ class CrashIT {
     private static final int ROWS = 30_000;
     private static final Duration PATIENCE = Duration.ofMinutes(5);
     private static final String[] SETTINGS = {
-        "Tables=orders", "Chunk Size=500", "Batch Size=10", "Delete From Target=true"
+        "Tables=orders", "Chunk Size=500", "Batch Size=10", "Delete From Target=true", "Target Triggers=Fire"
     };
 
     @Test

@@ -3,6 +3,8 @@ package io.tablediff.repair;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
+import com.google.common.io.CountingInputStream;
+import io.tablediff.connection.Sessions;
 import io.tablediff.diff.Difference;
 import io.tablediff.io.Spill;
 import io.tablediff.model.Change;
@@ -20,10 +22,17 @@ import java.util.Map;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Fixes of one table, on disk. */
-final class FixBucket implements AutoCloseable {
+/** Fixes on disk, without their tables. One file serves any number of tables, which each remember where theirs lie. */
+final class FixFile implements AutoCloseable {
+    private static final int STREAM_BUFFER_BYTES = 16 << 10;
+    private static final int SINGLE_BUFFER_BYTES = 512;
+
     private final Spill spill = new Spill();
-    private long count;
+
+    /** The offset at which the next fix will lie. */
+    long end() {
+        return spill.size();
+    }
 
     void add(Fix fix) {
         Change change = fix.change();
@@ -38,19 +47,17 @@ final class FixBucket implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        count++;
     }
 
-    long count() {
-        return count;
-    }
-
-    /** The action runs before a large fix takes much memory. */
-    Iterator<Fix> read(RepairTable table, Runnable beforeLargeFix) {
+    /** Reads so many neighbouring fixes, each with its offset, and ends any earlier reading. */
+    Iterator<Map.Entry<Long, Fix>> read(Sessions sessions, RepairTable table, long offset, long count) {
         try {
-            DataInputStream in = spill.in();
+            CountingInputStream counted =
+                    new CountingInputStream(spill.in(offset, count == 1 ? SINGLE_BUFFER_BYTES : STREAM_BUFFER_BYTES));
+            DataInputStream in = new DataInputStream(counted);
             return Iterators.transform(
-                    LongStream.range(0, count).iterator(), number -> read(in, table, beforeLargeFix));
+                    LongStream.range(0, count).iterator(),
+                    number -> Map.entry(offset + counted.getCount(), read(in, sessions, table)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -61,10 +68,10 @@ final class FixBucket implements AutoCloseable {
         spill.close();
     }
 
-    private static Fix read(DataInputStream in, RepairTable table, Runnable beforeLargeFix) {
+    private static Fix read(DataInputStream in, Sessions sessions, RepairTable table) {
         try {
             if (in.readBoolean()) {
-                beforeLargeFix.run();
+                sessions.admitLargeRows();
             }
             Difference row = Difference.readFrom(in);
             Row restored = requireNonNull(Spill.readRow(in));

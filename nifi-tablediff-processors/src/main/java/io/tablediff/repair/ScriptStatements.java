@@ -1,0 +1,130 @@
+package io.tablediff.repair;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import io.tablediff.connection.Sessions;
+import io.tablediff.model.Row;
+import io.tablediff.plan.TableMatch;
+import io.tablediff.sql.Column;
+import io.tablediff.sql.Sql;
+import io.tablediff.sql.Table;
+import io.tablediff.sql.WriteKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** The statements of a script. Each names the values that it expects, and so leaves a row alone that has changed. */
+record ScriptStatements(Sessions sessions) {
+
+    /** Why a script cannot do what a repair could, if it cannot. */
+    static Optional<String> obstacle(Edit edit) {
+        TableMatch match = edit.table().match();
+        if (edit.before() == null) {
+            return match.uncompared(edit.side()).stream()
+                    .filter(Column::needsValue)
+                    .findFirst()
+                    .map(column -> "The insert needs a value for " + column.name() + ", which is not compared");
+        }
+        boolean someCopies = !match.keyed()
+                && edit.copiesAfter() > 0
+                && edit.destination()
+                        .writes()
+                        .deleteSome(edit.written(), Sql.EMPTY, 1)
+                        .isEmpty();
+        return someCopies
+                ? Optional.of("This database has no statement that deletes only some of several identical rows")
+                : Optional.empty();
+    }
+
+    /** One for each row that the step writes. */
+    Stream<Sql> of(Step step) {
+        Edit edit = step.edit();
+        if (step.kind() == WriteKind.UPDATE && step.assigned().isEmpty()) {
+            return Stream.empty();
+        }
+        long copies = edit.row().copies(edit.side());
+        return LongStream.range(0, rows(edit))
+                .mapToObj(done -> statement(step, step.from() == null ? copies + done : copies - done));
+    }
+
+    static long rows(Edit edit) {
+        return Math.max(1, Math.abs(edit.copiesAfter() - edit.row().copies(edit.side())));
+    }
+
+    /** An expression for how many of the edits' rows are not yet as the edits leave them. */
+    static Sql undone(List<Edit> edits) {
+        List<Sql> terms = new ArrayList<>();
+        for (List<Edit> ofTable : Edit.byTable(edits)) {
+            Table table = ofTable.getFirst().written();
+            FixSql sql = FixSql.of(ofTable.getFirst());
+            List<Sql> present = new ArrayList<>();
+            List<Sql> absent = new ArrayList<>();
+            for (Edit edit : ofTable) {
+                Row row = requireNonNull(edit.after() == null ? edit.before() : edit.after());
+                if (!sql.match().keyed()) {
+                    terms.add(Sql.of(
+                            "LEAST(" + rows(edit) + ", ABS((",
+                            count(table, sql.isExactly(row, List.of())),
+                            ") - " + edit.copiesAfter() + "))"));
+                } else if (edit.after() == null) {
+                    absent.add(sql.hasKey(row));
+                } else {
+                    present.add(
+                            edit.before() == null
+                                    ? sql.isExactly(row, List.of())
+                                    : Sql.and(List.of(
+                                            sql.hasKey(row),
+                                            sql.matches(row, Step.whole(edit).assigned(), List.of()))));
+                }
+            }
+            if (!present.isEmpty()) {
+                terms.add(Sql.of(present.size() + " - (", count(table, Sql.anyOf(present)), ")"));
+            }
+            if (!absent.isEmpty()) {
+                terms.add(Sql.of("(", count(table, Sql.anyOf(absent)), ")"));
+            }
+        }
+        return Sql.join(" + ", terms);
+    }
+
+    private Sql statement(Step step, long copies) {
+        Table table = step.edit().written();
+        FixSql sql = FixSql.of(step.edit());
+        Row from = step.from();
+        Row row = requireNonNull(from == null ? step.to() : from);
+        Sql same = sql.match().keyed() ? sql.hasKey(row) : sql.isExactly(row, List.of());
+        Sql hasCopies = counts(count(table, same), copies);
+        if (from == null) {
+            return Sql.of(
+                    sql.insertInto(List.of()),
+                    " SELECT ",
+                    sql.values(row, List.of()),
+                    table.dialect().fromOneRow(),
+                    " WHERE ",
+                    hasCopies);
+        }
+        List<Sql> conditions =
+                Lists.newArrayList(sql.isExactly(from, List.of()), sql.match().keyed() ? Sql.EMPTY : hasCopies);
+        Cascades.setOffBy(sessions, step, false)
+                .forEach(key -> conditions.add(counts(Cascades.countChildren(table, key, same), 0)));
+        Sql condition = Sql.and(conditions);
+        if (step.to() != null) {
+            return sql.update(step, condition);
+        }
+        return sql.match().keyed()
+                ? sql.delete(condition)
+                : table.dialect().writes().deleteSome(table, condition, 1).orElse(sql.delete(condition));
+    }
+
+    private static Sql count(Table table, Sql condition) {
+        return Sql.of("SELECT COUNT(*) AS n FROM ", table.quoted(), " WHERE ", condition);
+    }
+
+    /** MySQL reads the table that it writes only through a derived table. */
+    private static Sql counts(Sql count, long expected) {
+        return Sql.of("(SELECT n FROM (", count, ") counted) = " + expected);
+    }
+}
