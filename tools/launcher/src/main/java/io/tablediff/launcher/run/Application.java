@@ -1,5 +1,6 @@
 package io.tablediff.launcher.run;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tablediff.launcher.Folders;
 import io.tablediff.launcher.Interruption;
 import io.tablediff.launcher.LauncherException;
@@ -106,13 +107,22 @@ public final class Application implements Job {
         if (repair.isEmpty()) {
             return;
         }
-        String live = Checkpoint.of(repair.get()).live();
+        String live = interruptedRun(repair.get());
         if (undoneRuns.contains(live)) {
             repair.get().status().emptyQueuesExceptInto(Run.WRITER);
             repair.get().services().clearState(Run.SERVICE);
             listener.problem("The interrupted run " + live
                     + " is discarded. The next repair starts anew, and compares whole tables.");
         }
+    }
+
+    /** The id, or empty. A checkpoint of format version 1 keeps its own entry until the next run upgrades it. */
+    private static String interruptedRun(Flow flow) throws IOException {
+        Map<String, String> state = flow.services().state(Run.SERVICE);
+        ObjectMapper json = new ObjectMapper();
+        return state.containsKey("activity")
+                ? json.readTree(state.get("activity")).path("liveRun").asText()
+                : json.readTree(state.getOrDefault("active", "{}")).path("id").asText();
     }
 
     private Optional<Flow> find(Canvas canvas, String template) throws IOException {
