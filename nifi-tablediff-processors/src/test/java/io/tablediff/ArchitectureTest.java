@@ -24,7 +24,11 @@ class ArchitectureTest {
             "incremental",
             "strategy",
             "repair",
+            "summary",
+            "guard",
             "run",
+            "checkpoint",
+            "engine",
             "report",
             "nifi");
 

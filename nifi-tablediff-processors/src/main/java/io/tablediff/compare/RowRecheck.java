@@ -11,24 +11,18 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
- * Reads rows that differed once more, and sorts them by what became of them. A row that is right now is dropped. The
- * consumers get a candidate with its row's present state.
+ * Reads rows that differed once more.
  *
  * @param seen how a candidate's row was at the last read
- * @param confirmed takes each row that both sides hold as before
- * @param changed takes each row that has changed and still differs
+ * @param looked takes each candidate with its row as the two sides hold it now
  */
 public record RowRecheck<T>(
-        Sessions sessions,
-        TableMatch match,
-        Function<T, Difference> seen,
-        BiConsumer<T, Difference> confirmed,
-        BiConsumer<T, Difference> changed) {
+        Sessions sessions, TableMatch match, Function<T, Difference> seen, BiConsumer<T, Difference> looked) {
     /** Takes a candidate for each diff record, so the copies of a row without a key follow each other. */
-    public void sort(Iterator<T> candidates) {
+    public void look(Iterator<T> candidates) {
         Both<KeyLookup> lookups = Both.of(side -> new KeyLookup(match, side));
         Batches<T> batches = new Batches<>(batch -> {
-            KeyLookup.findOnBoth(sessions, lookups, batch, seen, this::sort);
+            KeyLookup.findOnBoth(sessions, lookups, batch, seen, this::look);
             sessions.throttle(batch.size());
         });
         Difference last = null;
@@ -43,14 +37,10 @@ public record RowRecheck<T>(
         batches.flush();
     }
 
-    private void sort(T candidate, Both<List<Row>> copies) {
-        Difference before = seen.apply(candidate);
+    private void look(T candidate, Both<List<Row>> copies) {
+
         Difference now = Difference.ofCopies(copies);
         Findings.requireUniqueKey(match, now);
-        if (now.differs(match)) {
-            boolean same =
-                    match.keyed() ? now.equals(before) : Both.of(now::copies).equals(Both.of(before::copies));
-            (same ? confirmed : changed).accept(candidate, now);
-        }
+        looked.accept(candidate, now);
     }
 }

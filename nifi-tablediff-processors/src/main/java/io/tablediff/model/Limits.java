@@ -14,7 +14,7 @@ public final class Limits {
     public static final int JSON_DEPTH = 1_000;
     public static final int JSON_NUMBER_DIGITS = 150_000;
     public static final int CHUNKS_PER_TABLE = 10_000;
-    public static final int TABLES_PER_RUN = 2_000;
+    public static final int TABLES_PER_RUN = 10_000;
 
     private Limits() {}
 }

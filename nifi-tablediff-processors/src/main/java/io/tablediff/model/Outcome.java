@@ -4,8 +4,10 @@ import com.fasterxml.jackson.annotation.JsonValue;
 
 /** How a repair ends for one diff record. */
 public enum Outcome {
-    // Worst first: where a replay reports more rows than were found, the bad news is kept.
     FAILED("failed"),
+
+    /** The run or its table was given up before the row's turn came. */
+    UNFINISHED("unfinished"),
     POLICY("policy"),
     CHANGED_SINCE("changedSince"),
     DRY_RUN("dryRun"),

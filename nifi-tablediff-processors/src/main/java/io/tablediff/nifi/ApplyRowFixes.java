@@ -1,15 +1,14 @@
 package io.tablediff.nifi;
 
-import com.google.common.base.Strings;
+import io.tablediff.engine.Components;
 import io.tablediff.repair.RepairOptions;
-import io.tablediff.run.Watchdog;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.nifi.annotation.behavior.InputRequirement;
+import org.apache.nifi.annotation.behavior.TriggerWhenEmpty;
 import org.apache.nifi.annotation.behavior.WritesAttribute;
 import org.apache.nifi.annotation.behavior.WritesAttributes;
 import org.apache.nifi.annotation.configuration.DefaultSchedule;
@@ -34,6 +33,7 @@ import org.apache.nifi.serialization.RecordReaderFactory;
 @CapabilityDescription(
         "Applies diff records under the service's sync policy, straight from a comparison or from a saved file. A row is written only if both sides still are as the record saw them, and is read back before the commit. Each committed batch is a SEND event in provenance.")
 @InputRequirement(InputRequirement.Requirement.INPUT_REQUIRED)
+@TriggerWhenEmpty
 @DefaultSchedule(concurrentTasks = 2)
 @DefaultSettings(yieldDuration = "50 ms")
 @SeeAlso({CompareAndBisect.class, TableDiffService.class})
@@ -149,8 +149,8 @@ public class ApplyRowFixes extends TableDiffProcessor implements VerifiableProce
     }
 
     @Override
-    Optional<Watchdog.Stage> stage() {
-        return Optional.of(Watchdog.Stage.REPAIR);
+    Components.Stage stage() {
+        return Components.Stage.REPAIR;
     }
 
     @OnScheduled
@@ -177,12 +177,9 @@ public class ApplyRowFixes extends TableDiffProcessor implements VerifiableProce
                 Descriptors.isOn(context, PROPAGATE),
                 Descriptors.isOn(context, ALLOW_UNPROVEN_REPLICA),
                 Set.of());
-        Optional<FlowFile> chunk =
-                task.takeOne(flowFile -> Attributes.FIXES.equals(flowFile.getAttribute(Attributes.STAGE)));
-        if (chunk.isPresent()) {
-            new LiveRepair(task, options).applyChunk(chunk.get());
-        } else if (!gather(task, options)) {
-            task.rest();
+        boolean queued = task.session().getQueueSize().getObjectCount() > 0;
+        if (!queued || !(new LiveRepair(task, options).takeChunk() || gather(task, options))) {
+            restIdle(task);
         }
     }
 
@@ -191,10 +188,10 @@ public class ApplyRowFixes extends TableDiffProcessor implements VerifiableProce
             return false;
         }
         try {
-            List<FlowFile> saved = task.takeAll(flowFile -> !Set.of(Attributes.FIXES, Attributes.WAITING)
-                    .contains(Strings.nullToEmpty(flowFile.getAttribute(Attributes.STAGE))));
+            List<FlowFile> saved =
+                    task.takeAll(flowFile -> Attributes.fixes(flowFile).isEmpty());
             if (saved.isEmpty()) {
-                return new LiveRepair(task, options).applyWaiting();
+                return new LiveRepair(task, options).takeWaiting();
             }
             new SavedRepair(task, options).apply(saved);
             return true;

@@ -1,18 +1,25 @@
 package io.tablediff.nifi;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
+import com.google.common.collect.BiMap;
+import com.google.common.collect.ImmutableBiMap;
 import com.google.common.primitives.Longs;
 import io.tablediff.model.Counts;
 import io.tablediff.model.DiffKind;
 import io.tablediff.plan.Chunk;
 import io.tablediff.plan.ChunkId;
+import io.tablediff.run.Fixes;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.processor.ProcessSession;
 
 /** The FlowFile attributes. */
 final class Attributes {
@@ -29,6 +36,7 @@ final class Attributes {
     static final String RECHECK = "tablediff.recheck";
     static final String CAUGHT_UP = "tablediff.caught.up";
     static final String STATUS = "tablediff.status";
+    static final String COVERAGE = "tablediff.coverage";
     static final String FILENAME = "filename";
     static final String MIME_TYPE = "mime.type";
 
@@ -40,8 +48,8 @@ final class Attributes {
     /** Stages of diff records that belong to a live run. Without one, records count as saved. */
     static final String DIFFERENCES = "differences";
 
-    static final String FIXES = "fixes";
-    static final String WAITING = "waiting";
+    private static final BiMap<Fixes.Stage, String> FIX_STAGES =
+            ImmutableBiMap.of(Fixes.Stage.SENT, "fixes", Fixes.Stage.HELD, "held", Fixes.Stage.WAITING, "waiting");
 
     private static final CharMatcher UNSAFE_IN_FILENAMES = CharMatcher.inRange('a', 'z')
             .or(CharMatcher.inRange('A', 'Z'))
@@ -69,6 +77,16 @@ final class Attributes {
         return new ChunkId(
                 flowFile.getAttribute(RUN), (int) number(flowFile, TABLE_NUMBER), (int) number(flowFile, CHUNK), (int)
                         number(flowFile, ATTEMPT));
+    }
+
+    /** Empty unless the FlowFile holds fixes of a run. */
+    static Optional<Fixes> fixes(FlowFile flowFile) {
+        return Optional.ofNullable(FIX_STAGES.inverse().get(flowFile.getAttribute(STAGE)))
+                .map(stage -> Fixes.of(stage, chunkId(flowFile)));
+    }
+
+    static FlowFile withStage(ProcessSession session, FlowFile flowFile, Fixes.Stage stage) {
+        return session.putAttribute(flowFile, STAGE, requireNonNull(FIX_STAGES.get(stage)));
     }
 
     /** Zero if it is missing. */

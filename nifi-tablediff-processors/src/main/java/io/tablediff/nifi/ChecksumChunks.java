@@ -1,11 +1,11 @@
 package io.tablediff.nifi;
 
 import io.tablediff.checksum.ChecksumResult;
-import io.tablediff.model.Both;
-import io.tablediff.model.Counts;
+import io.tablediff.engine.Components;
+import io.tablediff.engine.Watchdog;
 import io.tablediff.plan.Chunk;
-import io.tablediff.run.ChunkLedger;
-import io.tablediff.run.Watchdog;
+import io.tablediff.run.ChunkResult;
+import io.tablediff.run.Event;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -67,8 +67,8 @@ public class ChecksumChunks extends TableDiffProcessor {
     }
 
     @Override
-    Optional<Watchdog.Stage> stage() {
-        return Optional.of(Watchdog.Stage.CHECKSUM);
+    Components.Stage stage() {
+        return Components.Stage.CHECKSUM;
     }
 
     @Override
@@ -77,40 +77,40 @@ public class ChecksumChunks extends TableDiffProcessor {
         if (queued.isPresent()) {
             ChunkFile.process(task, queued.get(), file -> check(task, queued.get(), file.chunk()));
         } else if (System.nanoTime() - nextLook < 0 || !takeOver(task)) {
-            task.rest();
+            restIdle(task);
         }
     }
 
     private boolean takeOver(Task task) {
-        Optional<Chunk> chunk = task.runs().planner().takeOver(task.sessions(), new PlanOutput(task));
-        nextLook = System.nanoTime() + (chunk.isPresent() ? 0 : QUIET_NANOS);
+        Optional<Chunk> chunk = task.engine().planner().takeOver(task.sessions(), new PlanOutput(task));
+        boolean busy = chunk.isPresent() || task.engine().confirmer().confirmDue(task.sessions());
+        nextLook = System.nanoTime() + (busy || !task.engine().node().clustered() ? 0 : QUIET_NANOS);
         chunk.ifPresent(taken -> {
             FlowFile flowFile = task.session().putAllAttributes(task.session().create(), ChunkFile.attributes(taken));
-            try (Watchdog.Activity working = task.runs().watchdog().working()) {
+            try (Watchdog.Activity working = task.engine().watchdog().working()) {
                 check(task, flowFile, taken);
             } catch (RuntimeException e) {
                 // A new FlowFile cannot go back to the queue. The next processor checksums it, with its retries.
                 task.session().transfer(task.write(flowFile, new ChunkFile(taken, null).toJson()), MISMATCH);
             }
         });
-        return chunk.isPresent();
+        return busy;
     }
 
     private static void check(Task task, FlowFile flowFile, Chunk chunk) {
         ChecksumResult verdict =
-                task.runs().tables().of(task.sessions(), chunk).comparer().checksum(task.sessions(), chunk);
+                task.engine().cache().table(task.sessions(), chunk).comparer().checksum(task.sessions(), chunk);
         boolean equal = verdict.suspects().isEmpty();
         task.session()
                 .transfer(
-                        task.write(task.settled(flowFile), new ChunkFile(chunk, verdict).toJson()),
+                        task.write(task.withoutDelay(flowFile), new ChunkFile(chunk, verdict).toJson()),
                         equal ? MATCH : MISMATCH);
         task.session().adjustCounter("Chunks Checksummed", 1, false);
         if (equal) {
-            task.commitThen(() -> task.runs()
-                    .chunks()
-                    .countAndSettle(
-                            chunk.id(),
-                            new ChunkLedger.Result(Both.of(side -> verdict.matchedRows()), Counts.NONE, false)));
+            task.commitThen(() -> task.store()
+                    .tell(
+                            chunk.id().run(),
+                            new Event.ChunkCompared(chunk.id(), ChunkResult.equal(verdict.matchedRows()), false)));
         }
     }
 }

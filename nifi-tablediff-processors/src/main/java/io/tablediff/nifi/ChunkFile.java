@@ -5,17 +5,19 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.ByteStreams;
 import io.tablediff.checksum.ChecksumResult;
+import io.tablediff.engine.Watchdog;
 import io.tablediff.io.Json;
 import io.tablediff.model.DiffException;
 import io.tablediff.plan.Chunk;
 import io.tablediff.plan.ChunkId;
-import io.tablediff.run.Watchdog;
+import io.tablediff.run.Event;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.ProcessSession;
@@ -54,19 +56,21 @@ record ChunkFile(int version, Chunk chunk, @Nullable ChecksumResult verdict) {
             return;
         }
         ChunkId id = file.chunk().id();
-        if (!task.runs().chunks().isOpen(id)) {
+        if (!task.store()
+                .readTable(id.run(), id.table(), table -> Optional.of(table.isOpen(id)))
+                .orElse(false)) {
             task.log().info("Dropping [{}], which its run no longer waits for", id);
             task.session().remove(flowFile);
             return;
         }
-        try (Watchdog.Activity working = task.runs().watchdog().working()) {
+        try (Watchdog.Activity working = task.engine().watchdog().working()) {
             work.accept(file);
         } catch (RuntimeException | VirtualMachineError | LinkageError e) {
             task.retryOrFail(
                     List.of(flowFile),
                     file.chunk().table().label(),
                     e,
-                    cause -> task.runs().chunks().fail(id, cause));
+                    cause -> task.store().tell(id.run(), new Event.ChunkFailed(id, cause)));
         }
     }
 

@@ -1,6 +1,6 @@
 package io.tablediff.nifi;
 
-import io.tablediff.run.StateStore;
+import io.tablediff.checkpoint.StateStore;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.nifi.components.state.Scope;

@@ -1,17 +1,13 @@
 package io.tablediff.nifi;
 
-import io.tablediff.checksum.ChecksumResult;
-import io.tablediff.connection.Sessions;
-import io.tablediff.model.Both;
-import io.tablediff.plan.Chunk;
-import io.tablediff.repair.Fix;
-import io.tablediff.run.ChunkLedger;
-import io.tablediff.run.TableWork;
-import io.tablediff.run.Watchdog;
+import io.tablediff.engine.ChunkComparison;
+import io.tablediff.engine.Components;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.nifi.annotation.behavior.InputRequirement;
+import org.apache.nifi.annotation.behavior.TriggerWhenEmpty;
 import org.apache.nifi.annotation.behavior.WritesAttribute;
 import org.apache.nifi.annotation.behavior.WritesAttributes;
 import org.apache.nifi.annotation.configuration.DefaultSchedule;
@@ -30,6 +26,7 @@ import org.apache.nifi.serialization.RecordSetWriterFactory;
 @CapabilityDescription(
         "Narrows a mismatching chunk down by checksums, compares the remaining rows value by value, and emits a diff record for each row that differs. Never writes to a database.")
 @InputRequirement(InputRequirement.Requirement.INPUT_REQUIRED)
+@TriggerWhenEmpty
 @DefaultSchedule(concurrentTasks = 3)
 @DefaultSettings(yieldDuration = "25 ms")
 @SeeAlso({ChecksumChunks.class, ApplyRowFixes.class, ReportDiffRuns.class, TableDiffService.class})
@@ -66,8 +63,8 @@ public class CompareAndBisect extends TableDiffProcessor {
 
     static final Relationship DIFFERENCES =
             relationship("differences", "A chunk's diff records as JSON Lines, to save or to send to ReportDiffRuns.");
-    static final Relationship FIXES =
-            relationship("fixes", "The same records, for ApplyRowFixes. A run repairs exactly when this is connected.");
+    static final Relationship FIXES = relationship(
+            "fixes", "The same records, for ApplyRowFixes. A run repairs if this is connected when it starts.");
     static final Relationship FIX_SQL = optionalRelationship(
             "fix sql",
             "A chunk's fixes as an SQL script. Its deletes are comments unless Max Delete Percent is 100, since a chunk cannot know the table's total.");
@@ -75,11 +72,6 @@ public class CompareAndBisect extends TableDiffProcessor {
             optionalRelationship("records", "A chunk's differences in the Record Writer's format.");
     static final Relationship WAITING =
             relationship("waiting", "Differences that wait to be checked again. Connect it back to this processor.");
-
-    /** Ends a comparison that has found enough. */
-    private static final class EnoughException extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-    }
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
@@ -92,8 +84,8 @@ public class CompareAndBisect extends TableDiffProcessor {
     }
 
     @Override
-    Optional<Watchdog.Stage> stage() {
-        return Optional.of(Watchdog.Stage.COMPARE);
+    Components.Stage stage() {
+        return Components.Stage.COMPARE;
     }
 
     @Override
@@ -101,42 +93,39 @@ public class CompareAndBisect extends TableDiffProcessor {
         task.takeOne(any -> true)
                 .ifPresentOrElse(
                         flowFile -> ChunkFile.process(task, flowFile, file -> compare(task, flowFile, file)),
-                        task::rest);
+                        () -> restIdle(task));
     }
 
     private static void compare(Task task, FlowFile input, ChunkFile file) {
-        Chunk chunk = file.chunk();
-        Sessions sessions = task.sessions();
-        TableWork table = task.runs().tables().of(sessions, chunk);
-        Candidates candidates = new Candidates(task, input, chunk, table.records());
-        if (candidates.areWaiting()) {
-            candidates.resume();
-            return;
-        }
-        ChecksumResult first =
-                file.verdict() != null ? file.verdict() : table.comparer().checksum(sessions, chunk);
-        // What may be only lag must not use up the limit.
-        long limit = chunk.comparison().maxDifferences() == 0 || candidates.mustWait()
-                ? 0
-                : chunk.comparison().maxDifferences();
-        try (RecordFile records =
-                new RecordFile(task.session(), () -> task.settled(task.session().create(input)))) {
-            Both<Long> rows;
-            boolean capped = false;
-            try {
-                rows = table.comparer().compare(sessions, chunk, first, (row, change) -> {
-                    for (long copy = 0; copy < row.records(); copy++) {
-                        if (limit > 0 && records.counts().total() == limit && !chunk.sweep()) {
-                            throw new EnoughException();
-                        }
-                        records.add(new Fix(table.records(), row, change), null);
-                    }
-                });
-            } catch (EnoughException enough) {
-                rows = Both.of(side -> first.matchedRows());
-                capped = true;
+        List<RecordFile> created = new ArrayList<>();
+        try {
+            ChunkComparison<RecordFile> comparison =
+                    new ChunkComparison<>(task.engine(), task.sessions(), file.chunk(), () -> {
+                        created.add(new RecordFile(
+                                task.session(),
+                                () -> task.withoutDelay(task.session().create(input))));
+                        return created.getLast();
+                    });
+            WaitingChunk waiting = new WaitingChunk(task, input);
+            DifferenceOutput output = new DifferenceOutput(task, input, file.chunk(), comparison);
+            ChunkComparison.Next<RecordFile> next = waiting.state()
+                    .map(state -> comparison.lookAgain(state, reader -> waiting.read(comparison.table(), reader)))
+                    .orElseGet(() -> comparison.compare(file.verdict()));
+            switch (next) {
+                case ChunkComparison.Found<RecordFile> found -> {
+                    Optional<FlowFile> records = found.records().finish();
+                    // Emitting commits the session, which must hold no other FlowFile by then.
+                    created.forEach(RecordFile::close);
+                    output.emit(records, found.result(), found.caughtUp());
+                }
+                case ChunkComparison.Unchanged<RecordFile> same ->
+                    output.emit(Optional.of(waiting.records(same.result().found())), same.result(), same.caughtUp());
+                case ChunkComparison.Parked<RecordFile> parked ->
+                    waiting.park(file.chunk(), parked.state(), parked.records(), parked.millis());
+                case ChunkComparison.Delayed<RecordFile> delayed -> waiting.delay(delayed.millis());
             }
-            candidates.begin(records, new ChunkLedger.Result(rows, records.counts(), capped));
+        } finally {
+            created.forEach(RecordFile::close);
         }
     }
 }

@@ -2,17 +2,22 @@ package io.tablediff.nifi;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Ints;
+import io.tablediff.engine.Engine;
+import io.tablediff.io.Json;
 import io.tablediff.model.DiffException;
-import io.tablediff.run.RunContext;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.context.PropertyContext;
@@ -30,10 +35,12 @@ final class Descriptors {
             .required(true)
             .build();
 
+    private static final int LONGEST_SHOWN_VALUE = 2_000;
+
     private Descriptors() {}
 
     /** What the processor's service holds. */
-    static RunContext runs(PropertyContext context) {
+    static Engine engine(PropertyContext context) {
         return context.getProperty(SERVICE)
                 .asControllerService(ComparisonService.class)
                 .context();
@@ -92,6 +99,20 @@ final class Descriptors {
 
     static String text(PropertyContext context, PropertyDescriptor property) {
         return Strings.nullToEmpty(context.getProperty(property).getValue()).strip();
+    }
+
+    /** The properties that are not at their default, for the summary. A service's id would tell a reader nothing. */
+    static Map<String, String> changed(List<PropertyDescriptor> properties, PropertyContext context) {
+        return properties.stream()
+                .filter(property -> property.getControllerServiceDefinition() == null)
+                .filter(property -> !text(context, property).isEmpty()
+                        && !text(context, property).equals(property.getDefaultValue()))
+                .collect(Collectors.toMap(PropertyDescriptor::getName, property -> abridge(text(context, property))));
+    }
+
+    /** A long value ends in its fingerprint, so that a change to its end still shows. */
+    static String abridge(String value) {
+        return Ascii.truncate(value, LONGEST_SHOWN_VALUE, "... (" + Json.fingerprint(value) + ")");
     }
 
     static <T> Optional<T> value(PropertyContext context, PropertyDescriptor property, Function<String, T> parser) {

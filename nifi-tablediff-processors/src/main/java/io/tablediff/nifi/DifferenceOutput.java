@@ -2,15 +2,17 @@ package io.tablediff.nifi;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tablediff.compare.TableProbes;
-import io.tablediff.model.Both;
+import io.tablediff.engine.ChunkComparison;
+import io.tablediff.guard.Basis;
+import io.tablediff.guard.WriteGuard;
 import io.tablediff.model.Side;
 import io.tablediff.plan.Chunk;
-import io.tablediff.plan.TablePlan;
 import io.tablediff.repair.FixScript;
 import io.tablediff.repair.FixSpool;
 import io.tablediff.repair.RepairTable;
-import io.tablediff.run.ChunkLedger;
+import io.tablediff.run.ChunkResult;
+import io.tablediff.run.Event;
+import io.tablediff.run.Fixes;
 import io.tablediff.settings.SyncPolicy;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -22,51 +24,58 @@ import org.apache.nifi.processor.Relationship;
 import org.apache.nifi.serialization.RecordSetWriterFactory;
 
 /** Sends a compared chunk's differences out in each form that the flow uses, and moves the checkpoint on. */
-record DifferenceOutput(Task task, Chunk chunk, RepairTable table) {
-
+record DifferenceOutput(Task task, FlowFile input, Chunk chunk, ChunkComparison<?> comparison) {
     /** Consumes the input, unless it throws. */
-    void emit(FlowFile input, Optional<FlowFile> found, ChunkLedger.Result result) {
+    void emit(Optional<FlowFile> found, ChunkResult result, boolean caughtUp) {
         ProcessSession session = task.session();
-        ChunkLedger ledger = task.runs().chunks();
+        boolean fixesConnected = task.context().hasConnection(CompareAndBisect.FIXES);
         if (found.isEmpty()) {
             session.remove(input);
-            task.commitThen(() -> ledger.countAndSettle(chunk.id(), result));
+            task.commitThen(() -> comparison.count(result, fixesConnected));
             return;
         }
-        boolean repairing = task.context().hasConnection(CompareAndBisect.FIXES);
         Map<FlowFile, Relationship> outputs = new LinkedHashMap<>();
-        boolean current = false;
+        ChunkComparison.Delivery delivery;
         try {
-            prepare(found.get(), repairing, outputs);
-            sizeForGuard(result.found().targetOnly());
-            current = ledger.count(chunk.id(), result, repairing);
-        } finally {
-            if (!current) {
-                session.remove(outputs.keySet());
+            FlowFile records = session.putAttribute(
+                    session.removeAttribute(found.get(), Attributes.RECHECK),
+                    Attributes.CAUGHT_UP,
+                    Boolean.toString(caughtUp));
+            prepare(
+                    session.putAllAttributes(
+                            records, Attributes.file(chunk, "differences.jsonl", Attributes.JSON_LINES)),
+                    fixesConnected,
+                    outputs);
+            delivery = comparison.count(result, fixesConnected);
+        } catch (RuntimeException | Error e) {
+            session.remove(outputs.keySet());
+            throw e;
+        }
+        outputs.forEach((flowFile, relationship) -> {
+            if (relationship.equals(CompareAndBisect.FIXES) ? delivery.fixes() : delivery.differences()) {
+                session.transfer(flowFile, relationship);
+            } else {
+                session.remove(flowFile);
             }
-        }
+        });
         session.remove(input);
-        if (current) {
-            outputs.forEach(session::transfer);
+        if (delivery.differences()) {
             session.adjustCounter("Differences Found", result.found().total(), false);
-            task.commitThen(repairing ? () -> {} : () -> ledger.settle(chunk.id()));
         }
+        task.commitThen(
+                delivery.fixes()
+                        ? () -> {}
+                        : () -> task.store().tell(chunk.id().run(), new Event.ChunkDelivered(chunk.id())));
     }
 
-    private void prepare(FlowFile found, boolean repairing, Map<FlowFile, Relationship> outputs) {
+    private void prepare(FlowFile records, boolean fixesConnected, Map<FlowFile, Relationship> outputs) {
         ProcessSession session = task.session();
-        FlowFile records =
-                session.putAllAttributes(found, Attributes.file(chunk, "differences.jsonl", Attributes.JSON_LINES));
-        // A sweep finds nothing that was not reported before.
-        if (chunk.sweep()) {
-            outputs.put(session.putAttribute(records, Attributes.STAGE, Attributes.FIXES), CompareAndBisect.FIXES);
-            return;
-        }
-        outputs.put(
-                session.putAttribute(records, Attributes.STAGE, Attributes.DIFFERENCES), CompareAndBisect.DIFFERENCES);
-        if (repairing) {
+        RepairTable table = comparison.table();
+        FlowFile differences = session.putAttribute(records, Attributes.STAGE, Attributes.DIFFERENCES);
+        outputs.put(differences, CompareAndBisect.DIFFERENCES);
+        if (fixesConnected) {
             outputs.put(
-                    session.putAttribute(session.clone(records), Attributes.STAGE, Attributes.FIXES),
+                    Attributes.withStage(session, session.clone(differences), Fixes.Stage.SENT),
                     CompareAndBisect.FIXES);
         }
         RecordSetWriterFactory writers = task.context()
@@ -90,37 +99,11 @@ record DifferenceOutput(Task task, Chunk chunk, RepairTable table) {
         }
     }
 
-    /** A window's rows say nothing of how large its table is. */
-    private void sizeForGuard(long deletes) {
-        SyncPolicy policy = task.runs().policy();
-        if (chunk.window() != null && !chunk.sweep() && deletes > 0 && policy.deleteFromTarget()) {
-            TablePlan plan = task.runs().tables().of(task.sessions(), chunk).plan();
-            task.runs()
-                    .chunks()
-                    .size(
-                            chunk.id(),
-                            Both.of(side -> new TableProbes(task.sessions(), plan)
-                                    .countUpTo(
-                                            side,
-                                            side == Side.SOURCE
-                                                    ? 1
-                                                    : (int) Math.min(
-                                                            Integer.MAX_VALUE,
-                                                            (deletes
-                                                                                    + task.runs()
-                                                                                            .chunks()
-                                                                                            .targetOnly(chunk.id()))
-                                                                            * 100.0
-                                                                            / policy.maxDeletePercent()
-                                                                    + 1))));
-        }
-    }
-
     private void writeScripts(FlowFile records, Map<FlowFile, Relationship> outputs) {
-        SyncPolicy policy = task.runs().policy();
-        Optional<String> unguarded = policy.maxDeletePercent() >= 100
-                ? Optional.empty()
-                : Optional.of("One chunk cannot tell whether Max Delete Percent holds");
+        SyncPolicy policy = task.engine().policy();
+        Optional<String> unguarded = new WriteGuard(policy)
+                .refuseDeletes(1, new Basis.Unknown("One chunk cannot tell whether Max Delete Percent holds"));
+        RepairTable table = comparison.table();
         try (FixSpool fixes = new FixSpool()) {
             FixFiles.read(task, records, table, all -> all.forEachRemaining(fixes::add));
             for (Side side : FixScript.sides(fixes, policy)) {

@@ -23,11 +23,11 @@ final class FixFiles {
 
     /** For records that are known to be about this table. */
     static void read(Task task, FlowFile flowFile, RepairTable table, Consumer<Iterator<Fix>> reader) {
-        open(
-                task,
-                flowFile,
-                in -> reader.accept(
-                        Iterators.transform(new DiffReader(in, task.sessions()::admitLargeRows), table::bind)));
+        open(task, flowFile, in -> reader.accept(bind(task, in, table)));
+    }
+
+    static Iterator<Fix> bind(Task task, InputStream in, RepairTable table) {
+        return Iterators.transform(new DiffReader(in, task.sessions()::admitLargeRows), table::bind);
     }
 
     static void read(Task task, FlowFile flowFile, RepairTables tables, Consumer<Iterator<Fix>> reader) {
@@ -42,13 +42,13 @@ final class FixFiles {
         }
     }
 
-    /** Of the FlowFiles that one chunk left behind in several attempts, keeps the one that the order puts first. */
-    static List<FlowFile> onePerChunk(List<FlowFile> flowFiles, Comparator<Integer> byAttempt) {
+    /** Of the FlowFiles that one chunk left behind in several attempts, keeps the first, which is the one that was counted. */
+    static List<FlowFile> onePerChunk(List<FlowFile> flowFiles) {
         Comparator<ChunkId> byChunk = Comparator.comparing(ChunkId::table).thenComparing(ChunkId::chunk);
         Map<ChunkId, FlowFile> chosen = new TreeMap<>(byChunk);
         flowFiles.stream()
                 .sorted(Comparator.comparing(
-                        flowFile -> Attributes.chunkId(flowFile).attempt(), byAttempt))
+                        flowFile -> Attributes.chunkId(flowFile).attempt()))
                 .forEach(flowFile -> chosen.putIfAbsent(Attributes.chunkId(flowFile), flowFile));
         return List.copyOf(chosen.values());
     }

@@ -1,12 +1,15 @@
 package io.tablediff.nifi;
 
 import com.google.common.base.Ascii;
-import io.tablediff.run.RunStarter;
-import io.tablediff.run.Trigger;
+import io.tablediff.engine.RunStarter;
+import io.tablediff.engine.Trigger;
+import io.tablediff.model.DiffException;
 import io.tablediff.settings.Comparison;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.nifi.annotation.behavior.InputRequirement;
@@ -27,6 +30,7 @@ import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.Relationship;
 import org.apache.nifi.processor.VerifiableProcessor;
+import org.jspecify.annotations.Nullable;
 
 @Tags({"tablediff", "database", "jdbc", "compare", "diff", "chunk"})
 @CapabilityDescription(
@@ -71,6 +75,8 @@ public class GenerateChunkRanges extends TableDiffProcessor implements Verifiabl
             .flatMap(List::stream)
             .toList();
 
+    private volatile @Nullable String serviceId;
+
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
         return PROPERTIES;
@@ -92,26 +98,50 @@ public class GenerateChunkRanges extends TableDiffProcessor implements Verifiabl
         return ChangeProperties.validate(context);
     }
 
+    /** A repair goes on while its generator is stopped, so it must hear that its settings are no longer the wanted ones. */
+    @Override
+    public void onPropertyModified(PropertyDescriptor property, @Nullable String oldValue, @Nullable String newValue) {
+        if (property.equals(Descriptors.SERVICE)) {
+            serviceId = newValue;
+        }
+        try {
+            Optional.ofNullable(serviceId)
+                    .filter(id -> isConfigurationRestored()
+                            && getControllerServiceLookup().isControllerServiceEnabled(id))
+                    .map(id -> ((ComparisonService) getControllerServiceLookup().getControllerService(id)).context())
+                    .or(this::lastEngine)
+                    .ifPresent(engine -> engine.components().modified(getIdentifier(), property.getName()));
+        } catch (DiffException e) {
+            getLogger()
+                    .warn("A live run could not be told that [{}] has changed. {}", property.getName(), e.getMessage());
+        }
+    }
+
+    @Override
+    boolean isPartOfEveryRun() {
+        return false;
+    }
+
     @Override
     void work(Task task) {
         ProcessContext context = task.context();
         FlowFile request = context.hasIncomingConnection() ? task.session().get() : null;
         // A schedule ticks on every node, and must start one run.
         boolean tickOfAnotherNode =
-                task.runs().node().clustered() && !getNodeTypeProvider().isPrimary();
+                task.engine().node().clustered() && !getNodeTypeProvider().isPrimary();
         if (request == null && (context.hasNonLoopConnection() || tickOfAnotherNode)) {
             return;
         }
         Comparison comparison =
                 ComparisonProperties.evaluate(context, request == null ? Map.of() : request.getAttributes());
-        RunStarter.Start start = task.runs()
-                .starter()
-                .start(
-                        task.sessions(),
-                        new Trigger(
-                                comparison,
-                                getIdentifier(),
-                                ComparisonProperties.asTyped(context).fingerprint()));
+        Map<String, String> settings = new HashMap<>(Descriptors.changed(PROPERTIES, context));
+        settings.put(ComparisonProperties.TABLES.getName(), Descriptors.abridge(comparison.tables()));
+        Trigger trigger = new Trigger(
+                comparison,
+                getIdentifier(),
+                ComparisonProperties.asTyped(context).fingerprint(),
+                settings);
+        RunStarter.Start start = new RunStarter(task.engine(), task.sessions(), trigger).start();
         task.sessions().release();
         if (start instanceof RunStarter.Busy) {
             // A FlowFile waits for its turn; a tick is dropped.
@@ -127,10 +157,12 @@ public class GenerateChunkRanges extends TableDiffProcessor implements Verifiabl
         if (start instanceof RunStarter.Failed failed) {
             output.problem(failed.run(), 0, Ascii.truncate(comparison.tables(), 100, "..."), failed.cause());
         } else if (start instanceof RunStarter.Begun begun) {
-            begun.notices().forEach(notice -> getLogger().warn("{}", notice));
-            task.runs()
+
+            task.engine()
                     .planner()
-                    .planAll(() -> task.runs().sessions(task.sessions().cancellation()), begun.run(), output);
+                    .planAll(() -> task.engine().sessions(task.sessions().cancellation()), begun.run(), output);
+            // Where every table failed, no worker will be called.
+            task.engine().confirmer().confirmDue(task.sessions());
         }
     }
 }

@@ -2,175 +2,181 @@ package io.tablediff.nifi;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
-import io.tablediff.model.DiffKind;
-import io.tablediff.model.Outcome;
+import io.tablediff.checkpoint.Checkpoint;
+import io.tablediff.engine.FixRoute;
+import io.tablediff.engine.RepairJob;
+import io.tablediff.engine.Watchdog;
 import io.tablediff.plan.ChunkId;
-import io.tablediff.repair.FixSpool;
 import io.tablediff.repair.RepairOptions;
-import io.tablediff.repair.RepairTable;
-import io.tablediff.repair.RepairTables;
-import io.tablediff.repair.Repairer;
-import io.tablediff.run.ParkedLedger;
-import io.tablediff.run.RepairTally;
-import io.tablediff.run.Watchdog;
-import java.util.BitSet;
-import java.util.Comparator;
+import io.tablediff.run.Agenda;
+import io.tablediff.run.Event;
+import io.tablediff.run.Fixes;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.ProcessSession;
+import org.jspecify.annotations.Nullable;
 
-/** Applies the fixes of a live run: each chunk's as they come, and those that had to wait once all is compared. */
+/** Moves the FlowFiles of a live run's fixes: to a {@link RepairJob}, aside, or away, as the run's {@link FixRoute} says. */
 record LiveRepair(Task task, RepairOptions options) {
-
-    void applyChunk(FlowFile input) {
-        ChunkId id = Attributes.chunkId(input);
-        ProcessSession session = task.session();
-        if (!task.runs().chunks().isOpen(id)) {
-            task.log().info("Dropping the fixes of [{}], which its run no longer waits for", id);
-            session.remove(input);
-            return;
-        }
-        String label = input.getAttribute(Attributes.TABLE);
-        try (Watchdog.Activity working = task.runs().watchdog().working();
-                RecordFile waiting = new RecordFile(session, () -> task.settled(session.create(input)))) {
-            RepairTally tally;
-            try (RepairOutput output = new RepairOutput(task, any -> input)) {
-                tally = output.tally(label);
-                FixFiles.read(
-                        task,
-                        input,
-                        tables(id.run()),
-                        fixes -> repairer(output, List.of(input)).applyEarly(fixes, fix -> waiting.add(fix, null)));
+    /** False if no chunk's fixes were due. */
+    boolean takeChunk() {
+        Optional<FlowFile> taken = take(Set.of(FixRoute.APPLY, FixRoute.HOLD, FixRoute.DROP), task::takeOne);
+        taken.ifPresent(input -> {
+            String run = input.getAttribute(Attributes.RUN);
+            Fixes fixes = Attributes.fixes(input).orElseThrow();
+            // Asked again, since the FlowFile may be newer than the checkpoint by which it was chosen.
+            switch (task.store().read(checkpoint -> router(checkpoint).apply(input))) {
+                case APPLY -> apply(List.of(input), Map.of(input.getAttribute(Attributes.TABLE), fixes), null);
+                case HOLD -> {
+                    task.session()
+                            .transfer(
+                                    Attributes.withStage(task.session(), input, Fixes.Stage.HELD),
+                                    ApplyRowFixes.WAITING);
+                    task.commitThen(() -> task.store().tell(run, new Event.FixesHeld(fixes)));
+                }
+                case DROP -> {
+                    task.log()
+                            .info(
+                                    "Dropping the fixes of [{}], which its run no longer waits for",
+                                    Attributes.chunkId(input));
+                    task.session().remove(input);
+                }
+                case GATHER, LATER -> task.session().transfer(input);
             }
-            Optional<FlowFile> parked = waiting.finish();
-            parked.ifPresent(flowFile -> session.transfer(
-                    session.putAttribute(flowFile, Attributes.STAGE, Attributes.WAITING), ApplyRowFixes.WAITING));
-            session.remove(input);
-            task.commitThen(() -> task.runs().chunks().repaired(id, tally, parked.isPresent()));
-        } catch (RuntimeException | VirtualMachineError | LinkageError e) {
-            task.retryOrFail(
-                    List.of(input), label, e, cause -> task.runs().chunks().fail(id, cause));
-        }
+        });
+        return taken.isPresent();
     }
 
     /** False if no waiting fix was due. */
-    boolean applyWaiting() {
-        Predicate<FlowFile> isWaiting = flowFile -> Attributes.WAITING.equals(flowFile.getAttribute(Attributes.STAGE));
-        Optional<ParkedLedger.Due> due = task.runs().parked().due();
-        if (due.isEmpty()) {
-            // Taken before the checkpoint is read again, so that fixes of a run that began meanwhile are not dropped.
-            Optional<String> live = task.runs().parked().liveRun();
-            List<FlowFile> others = task.takeAll(
-                    isWaiting.and(flowFile -> !live.equals(Optional.of(flowFile.getAttribute(Attributes.RUN)))));
-            Optional<String> liveNow = task.runs().parked().liveRun();
-            others.forEach(flowFile -> dropOrReturn(flowFile, !liveNow.equals(live)));
+    boolean takeWaiting() {
+        List<FlowFile> all = take(Set.of(FixRoute.GATHER), task::takeAll);
+        if (all.isEmpty()) {
             return false;
         }
-        List<FlowFile> all =
-                task.takeAll(isWaiting.and(flowFile -> due.get().run().equals(flowFile.getAttribute(Attributes.RUN))));
-        List<FlowFile> inputs = FixFiles.onePerChunk(
-                all.stream()
-                        .filter(flowFile -> isDue(due.get(), Attributes.chunkId(flowFile)))
-                        .toList(),
-                Comparator.reverseOrder());
+        Optional<Agenda.Wave> wave = task.store()
+                .readRun(
+                        all.getFirst().getAttribute(Attributes.RUN),
+                        run -> run.agenda().wave());
+        if (wave.isEmpty()) {
+            task.session().transfer(all);
+            return true;
+        }
+        // A replay from provenance makes a second copy.
+        List<FlowFile> inputs = FixFiles.onePerChunk(all);
         task.session().remove(Sets.difference(Set.copyOf(all), Set.copyOf(inputs)));
-        if (!inputs.isEmpty()) {
-            applyDue(due.get(), inputs);
-        }
-        return !inputs.isEmpty();
+        Map<String, Fixes> held = new LinkedHashMap<>();
+        Multimaps.index(inputs, input -> input.getAttribute(Attributes.TABLE))
+                .asMap()
+                .forEach((label, ofTable) -> {
+                    List<ChunkId> ids =
+                            ofTable.stream().map(Attributes::chunkId).toList();
+                    held.put(
+                            label,
+                            new Fixes(
+                                    ids.getFirst().table(),
+                                    Fixes.Stage.WAITING,
+                                    ids.stream().collect(Collectors.toMap(ChunkId::chunk, ChunkId::attempt))));
+                });
+        apply(inputs, held, wave.get());
+        return true;
     }
 
-    private void dropOrReturn(FlowFile flowFile, boolean unsure) {
-        if (unsure) {
-            task.session().transfer(flowFile);
-        } else {
-            task.session().remove(flowFile);
-        }
-    }
-
-    private void applyDue(ParkedLedger.Due due, List<FlowFile> inputs) {
-        Map<Integer, BitSet> held = new TreeMap<>();
+    /** Without a wave, the one input is applied by itself. */
+    private void apply(List<FlowFile> inputs, Map<String, Fixes> held, Agenda.@Nullable Wave wave) {
+        ProcessSession session = task.session();
+        String run = inputs.getFirst().getAttribute(Attributes.RUN);
         Map<String, FlowFile> parents = new HashMap<>();
-        for (FlowFile input : inputs) {
-            ChunkId id = Attributes.chunkId(input);
-            held.computeIfAbsent(id.table(), table -> new BitSet()).set(id.chunk());
-            parents.putIfAbsent(input.getAttribute(Attributes.TABLE), input);
-        }
-        Function<RepairTable, FlowFile> parent = table -> requireNonNull(parents.get(table.label()));
-        ToIntFunction<RepairTable> number =
-                table -> Attributes.chunkId(parent.apply(table)).table();
-        // A fix on another node may be what a stuck one waits for. A sweep then brings them together.
-        boolean mayFail = held.equals(due.chunks()) || due.lastChance();
-        Set<Integer> unfinished = new HashSet<>();
-        Map<Integer, String> errors = new HashMap<>();
-        try (Watchdog.Activity working = task.runs().watchdog().working();
-                FixSpool fixes = new FixSpool()) {
-            RepairTables tables = tables(due.run());
-            inputs.forEach(input -> FixFiles.read(task, input, tables, all -> all.forEachRemaining(fixes::add)));
-            Map<RepairTable, String> refusals = new HashMap<>();
-            for (RepairTable table : fixes.guardedTables(task.runs().policy())) {
-                requireNonNull(due.totals().get(number.applyAsInt(table)))
-                        .refuseDeletes(task.runs().policy(), fixes.count(table, DiffKind.TARGET_ONLY))
-                        .ifPresent(refusal -> {
-                            refusals.put(table, refusal);
-                            errors.put(number.applyAsInt(table), refusal);
-                            task.log().error("Table [{}]: {}", table.label(), refusal);
-                        });
+        inputs.forEach(input -> parents.putIfAbsent(input.getAttribute(Attributes.TABLE), input));
+        Map<String, RecordFile> waiting = Maps.toMap(
+                held.keySet(),
+                label -> new RecordFile(
+                        session,
+                        () -> waitingFile(
+                                requireNonNull(parents.get(label)), requireNonNull(held.get(label)), inputs)));
+        try (Watchdog.Activity working = task.engine().watchdog().working()) {
+            Runnable finished;
+            try (RepairOutput output = new RepairOutput(task, table -> requireNonNull(parents.get(table.label())))) {
+                RepairJob job = new RepairJob(
+                        task.engine(),
+                        task.sessions(),
+                        run,
+                        options.withCaughtUp(caughtUp(inputs)),
+                        output,
+                        fix -> requireNonNull(waiting.get(fix.table().label())).add(fix));
+                RepairJob.Input records =
+                        (tables, reader) -> inputs.forEach(input -> FixFiles.read(task, input, tables, reader));
+                Map.Entry<String, Fixes> first = held.entrySet().iterator().next();
+                finished = wave == null
+                        ? job.applyChunk(first.getKey(), first.getValue(), records)
+                        : job.applyWaiting(held, wave, records);
             }
-            RepairOutput output = new RepairOutput(task, parent);
-            try (output) {
-                repairer(output, inputs)
-                        .applyAll(
-                                fixes,
-                                refusals,
-                                mayFail
-                                        ? fix -> output.unapplied(fix, Outcome.FAILED, fix.reason())
-                                        : fix -> unfinished.add(number.applyAsInt(fix.table())));
-            }
-            task.session().remove(inputs);
-            task.commitThen(() -> task.runs()
-                    .parked()
-                    .done(
-                            due.run(),
-                            held,
-                            table -> output.tally(
-                                    requireNonNull(due.totals().get(table)).table()),
-                            errors,
-                            unfinished));
+            waiting.values()
+                    .forEach(file ->
+                            file.finish().ifPresent(flowFile -> session.transfer(flowFile, ApplyRowFixes.WAITING)));
+            session.remove(inputs);
+            task.commitThen(finished);
         } catch (RuntimeException | VirtualMachineError | LinkageError e) {
+            waiting.values().forEach(RecordFile::close);
             task.retryOrFail(
                     inputs,
-                    String.join(", ", parents.keySet()),
+                    String.join(", ", held.keySet()),
                     e,
-                    cause -> task.runs().parked().fail(due.run(), held.keySet(), cause));
+                    cause -> held.values()
+                            .forEach(fixes -> task.store().tell(run, new Event.FixesFailed(fixes, cause))));
         }
     }
 
-    private static boolean isDue(ParkedLedger.Due due, ChunkId id) {
-        return due.chunks().getOrDefault(id.table(), new BitSet()).get(id.chunk());
+    /** The FlowFile for those of a table's fixes that go on waiting. */
+    private FlowFile waitingFile(FlowFile parent, Fixes fixes, List<FlowFile> inputs) {
+        FlowFile child = task.session()
+                .putAllAttributes(
+                        task.withoutDelay(task.session().create(parent)),
+                        Map.of(
+                                Attributes.CHUNK, Integer.toString(fixes.firstChunk()),
+                                Attributes.ATTEMPT, Integer.toString(fixes.nextAttempt()),
+                                Attributes.CAUGHT_UP,
+                                        Boolean.toString(
+                                                caughtUp(inputs).contains(parent.getAttribute(Attributes.TABLE)))));
+        return Attributes.withStage(task.session(), child, Fixes.Stage.WAITING);
     }
 
-    private RepairTables tables(String run) {
-        return new RepairTables(task.sessions(), () -> task.runs().tables().databases(task.sessions(), run));
+    private <T> T take(Set<FixRoute> wanted, Function<Predicate<FlowFile>, T> taker) {
+        return task.store().read(checkpoint -> {
+            Function<FlowFile, FixRoute> router = router(checkpoint);
+            return taker.apply(flowFile -> wanted.contains(router.apply(flowFile)));
+        });
     }
 
-    private Repairer repairer(RepairOutput output, List<FlowFile> inputs) {
+    /** Saved files are not the run's, and are left for later. */
+    private Function<FlowFile, FixRoute> router(Checkpoint checkpoint) {
+        Optional<Function<Fixes, FixRoute>> routes =
+                checkpoint.run().map(run -> FixRoute.in(run, task.engine().policy()));
+        return flowFile -> Attributes.fixes(flowFile)
+                .map(fixes ->
+                        checkpoint.run(flowFile.getAttribute(Attributes.RUN)).isPresent()
+                                ? routes.orElseThrow().apply(fixes)
+                                : FixRoute.DROP)
+                .orElse(FixRoute.LATER);
+    }
+
+    /** The tables all of whose fixes were confirmed when the target was known not to be behind. */
+    private static Set<String> caughtUp(List<FlowFile> inputs) {
         Map<String, Boolean> caughtUp = new HashMap<>();
         inputs.forEach(input -> caughtUp.merge(
                 input.getAttribute(Attributes.TABLE),
                 Boolean.parseBoolean(input.getAttribute(Attributes.CAUGHT_UP)),
                 Boolean::logicalAnd));
-        caughtUp.values().removeIf(proven -> !proven);
-        return new Repairer(task.sessions(), task.runs().policy(), options.withCaughtUp(caughtUp.keySet()), output);
+        return Set.copyOf(Maps.filterValues(caughtUp, proven -> proven).keySet());
     }
 }

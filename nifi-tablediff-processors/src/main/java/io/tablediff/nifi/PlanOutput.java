@@ -1,9 +1,9 @@
 package io.tablediff.nifi;
 
+import io.tablediff.engine.PlanListener;
 import io.tablediff.io.Json;
 import io.tablediff.plan.Chunk;
 import io.tablediff.plan.SchemaDifference;
-import io.tablediff.run.PlanListener;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,27 +16,29 @@ record PlanOutput(Task task) implements PlanListener {
         task.emit(GenerateChunkRanges.CHUNKS, ChunkFile.attributes(chunk), new ChunkFile(chunk, null).toJson());
     }
 
-    /** A worker that plans in the generator's place has no route for these; the summary names them all the same. */
+    @Override
+    public boolean wantsSchemaDifferences() {
+        return task.context().hasConnection(GenerateChunkRanges.SCHEMA_DIFFERENCES);
+    }
+
     @Override
     public void schemaDifferences(String run, int table, List<SchemaDifference> differences) {
-        if (task.context().hasConnection(GenerateChunkRanges.SCHEMA_DIFFERENCES)) {
-            String label = differences.getFirst().table();
-            Map<String, String> attributes =
-                    new HashMap<>(Attributes.file(label, run, table + ".schema.jsonl", Attributes.JSON_LINES));
-            attributes.putAll(Map.of(
-                    Attributes.RUN,
-                    run,
-                    Attributes.TABLE,
-                    label,
-                    Attributes.RECORDS,
-                    Integer.toString(differences.size())));
-            task.emit(
-                    GenerateChunkRanges.SCHEMA_DIFFERENCES,
-                    attributes,
-                    differences.stream()
-                            .map(difference -> Json.write(difference) + "\n")
-                            .collect(Collectors.joining()));
-        }
+        String label = differences.getFirst().table();
+        Map<String, String> attributes =
+                new HashMap<>(Attributes.file(label, run, table + ".schema.jsonl", Attributes.JSON_LINES));
+        attributes.putAll(Map.of(
+                Attributes.RUN,
+                run,
+                Attributes.TABLE,
+                label,
+                Attributes.RECORDS,
+                Integer.toString(differences.size())));
+        task.emit(
+                GenerateChunkRanges.SCHEMA_DIFFERENCES,
+                attributes,
+                differences.stream()
+                        .map(difference -> Json.write(difference) + "\n")
+                        .collect(Collectors.joining()));
     }
 
     @Override

@@ -30,6 +30,17 @@ final class PolicyProperties {
                     Descriptors::percent)
             .build();
 
+    static final PropertyDescriptor MAX_UPDATE_PERCENT = Descriptors.required(
+                    "Max Update Percent",
+                    "If more than this share of a table's target rows would be updated, no row of it is written and the table fails. Up to 100 rows always pass. 100 turns the guard off.",
+                    "25",
+                    Descriptors::percent)
+            .build();
+    static final PropertyDescriptor ASSUME_IDLE_TARGET = Descriptors.flag(
+                    "Assume Idle Target",
+                    "True states that nothing else writes the target, so that differences need no second look. Otherwise a row is written only if it still differs in the same way five seconds later, or longer where a feed is seen at work.",
+                    false)
+            .build();
     static final PropertyDescriptor TARGET_TRIGGERS = Descriptors.optional(
                     "Target Triggers",
                     "What a repair does where a trigger or rule of the written table would fire: Fire or Suspend. Unset, such a table is not written. Suspend needs PostgreSQL, and the right to set session_replication_role.",
@@ -42,6 +53,8 @@ final class PolicyProperties {
             DELETE_FROM_TARGET,
             INSERT_INTO_SOURCE,
             MAX_DELETE_PERCENT,
+            MAX_UPDATE_PERCENT,
+            ASSUME_IDLE_TARGET,
             TARGET_TRIGGERS);
 
     private PolicyProperties() {}
@@ -54,6 +67,9 @@ final class PolicyProperties {
                 Descriptors.isOn(context, INSERT_INTO_SOURCE),
                 Descriptors.value(context, MAX_DELETE_PERCENT, Descriptors::percent)
                         .orElseThrow(),
+                Descriptors.value(context, MAX_UPDATE_PERCENT, Descriptors::percent)
+                        .orElseThrow(),
+                Descriptors.isOn(context, ASSUME_IDLE_TARGET),
                 Descriptors.value(context, TARGET_TRIGGERS, TriggerPolicy::parse)
                         .orElse(TriggerPolicy.REFUSE));
     }

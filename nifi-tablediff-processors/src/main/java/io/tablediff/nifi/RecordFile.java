@@ -2,6 +2,7 @@ package io.tablediff.nifi;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.tablediff.diff.DiffWriter;
+import io.tablediff.engine.FixSink;
 import io.tablediff.model.Counts;
 import io.tablediff.model.Outcome;
 import io.tablediff.repair.Fix;
@@ -16,7 +17,7 @@ import org.apache.nifi.processor.ProcessSession;
 import org.jspecify.annotations.Nullable;
 
 /** A FlowFile of diff records, created with its first record. Closing it without {@link #finish} takes it back. */
-final class RecordFile implements AutoCloseable {
+final class RecordFile implements FixSink, AutoCloseable {
     /** NiFi's own buffer would take a system call for every ten records. */
     private static final int BUFFER_BYTES = 64 << 10;
 
@@ -32,6 +33,11 @@ final class RecordFile implements AutoCloseable {
         this.creator = creator;
     }
 
+    @Override
+    public void add(Fix fix) {
+        add(fix, null);
+    }
+
     void add(Fix fix, @Nullable Outcome outcome) {
         if (open == null) {
             FlowFile flowFile = creator.get();
@@ -42,7 +48,8 @@ final class RecordFile implements AutoCloseable {
         counts = counts.plusOne(fix.row().kind());
     }
 
-    Counts counts() {
+    @Override
+    public Counts counts() {
         return counts;
     }
 

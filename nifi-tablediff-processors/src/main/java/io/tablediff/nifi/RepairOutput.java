@@ -3,7 +3,9 @@ package io.tablediff.nifi;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
 import io.tablediff.connection.Databases;
 import io.tablediff.model.Change;
 import io.tablediff.model.DiffKind;
@@ -12,7 +14,6 @@ import io.tablediff.model.Side;
 import io.tablediff.repair.Fix;
 import io.tablediff.repair.RepairLog;
 import io.tablediff.repair.RepairTable;
-import io.tablediff.run.RepairTally;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +38,7 @@ final class RepairOutput implements RepairLog, AutoCloseable {
     private final Function<RepairTable, FlowFile> parents;
     private final boolean eventPerRow;
     private final String batchPrefix = UUID.randomUUID().toString().substring(0, 8);
-    private final Map<String, RepairTally> tallies = new LinkedHashMap<>();
+    private final Multiset<String> failed = LinkedHashMultiset.create();
     private final Map<Relationship, RecordFile> unapplied = new LinkedHashMap<>();
     private @Nullable RepairTable unappliedTable;
     private @Nullable Databases databases;
@@ -50,17 +51,13 @@ final class RepairOutput implements RepairLog, AutoCloseable {
         this.eventPerRow = Descriptors.isOn(task.context(), ApplyRowFixes.PROVENANCE_PER_ROW);
     }
 
-    RepairTally tally(String table) {
-        return tallies.computeIfAbsent(table, absent -> new RepairTally());
-    }
-
     /** In a session of its own, which is durable when this returns. */
     @Override
     public void undo(List<Fix> records) {
         // Asked before the database commits, since an error afterwards would cost the batch its provenance event.
         if (databases == null) {
-            databases = task.runs()
-                    .tables()
+            databases = task.engine()
+                    .cache()
                     .databases(
                             task.sessions(), records.getFirst().table().origin().run());
         }
@@ -72,7 +69,7 @@ final class RepairOutput implements RepairLog, AutoCloseable {
     @Override
     public void applied(List<Fix> fixes, Side side) {
         RepairTable table = fixes.getFirst().table();
-        fixes.forEach(fix -> tally(table.label()).add(fix, Outcome.APPLIED));
+
         String uri = requireNonNull(databases).both().on(side).url();
         for (List<Fix> batch : Lists.partition(fixes, eventPerRow ? 1 : fixes.size())) {
             boolean linked = files < MOST_CHILDREN;
@@ -105,7 +102,7 @@ final class RepairOutput implements RepairLog, AutoCloseable {
     @Override
     public void unapplied(Fix fix, Outcome outcome, String reason) {
         RepairTable table = fix.table();
-        tally(table.label()).add(fix, outcome);
+        failed.add(table.label(), outcome == Outcome.FAILED ? 1 : 0);
         if (!table.equals(unappliedTable)) {
             emitUnapplied();
             unappliedTable = table;
@@ -122,22 +119,23 @@ final class RepairOutput implements RepairLog, AutoCloseable {
 
     @Override
     public void note(RepairTable table, String note) {
-        tally(table.label()).note(note);
+
         task.log().warn("Table [{}]: {}", table.label(), note);
+    }
+
+    @Override
+    public void refused(RepairTable table, String cause) {
+        task.log().error("Table [{}]: {}", table.label(), cause);
     }
 
     @Override
     public void close() {
         emitUnapplied();
-        tallies.forEach((table, tally) -> {
-            if (tally.count(Outcome.FAILED) > 0) {
-                task.log()
-                        .error(
-                                "Table [{}]: [{}] rows could not be repaired; each failed record gives its reason",
-                                table,
-                                tally.count(Outcome.FAILED));
-            }
-        });
+        failed.forEachEntry((table, rows) -> task.log()
+                .error(
+                        "Table [{}]: [{}] rows could not be repaired; each failed record gives its reason",
+                        table,
+                        rows));
     }
 
     private void emitUnapplied() {
@@ -155,7 +153,7 @@ final class RepairOutput implements RepairLog, AutoCloseable {
     /** Without a stage, so that it counts as a saved file if it is fed in again. */
     private FlowFile child(RepairTable table) {
         return task.session()
-                .removeAttribute(task.settled(task.session().create(parents.apply(table))), Attributes.STAGE);
+                .removeAttribute(task.withoutDelay(task.session().create(parents.apply(table))), Attributes.STAGE);
     }
 
     private FlowFile write(ProcessSession session, FlowFile flowFile, List<Fix> fixes, String kind) {

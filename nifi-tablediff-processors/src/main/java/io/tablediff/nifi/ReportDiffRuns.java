@@ -1,20 +1,25 @@
 package io.tablediff.nifi;
 
 import com.google.common.base.Strings;
+import io.tablediff.checkpoint.ResultArchive;
+import io.tablediff.checkpoint.ResultPage;
+import io.tablediff.checkpoint.RunReport;
+import io.tablediff.engine.Node;
 import io.tablediff.io.Json;
 import io.tablediff.model.DiffException;
 import io.tablediff.report.HtmlReport;
 import io.tablediff.report.SummaryText;
-import io.tablediff.run.RunProgress;
-import io.tablediff.run.RunSummary;
+import io.tablediff.summary.RunProgress;
+import io.tablediff.summary.RunSummary;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.nifi.annotation.behavior.InputRequirement;
+import org.apache.nifi.annotation.behavior.Stateful;
 import org.apache.nifi.annotation.behavior.TriggerSerially;
 import org.apache.nifi.annotation.behavior.TriggerWhenEmpty;
 import org.apache.nifi.annotation.behavior.WritesAttribute;
@@ -26,6 +31,7 @@ import org.apache.nifi.annotation.documentation.ProcessorConfiguration;
 import org.apache.nifi.annotation.documentation.SeeAlso;
 import org.apache.nifi.annotation.documentation.Tags;
 import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.state.Scope;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.Relationship;
 
@@ -35,6 +41,10 @@ import org.apache.nifi.processor.Relationship;
 @InputRequirement(InputRequirement.Requirement.INPUT_ALLOWED)
 @TriggerSerially
 @TriggerWhenEmpty
+@Stateful(
+        scopes = Scope.CLUSTER,
+        description =
+                "In a run of many tables, the results of those that are done, until the run is reported. Clearing it leaves them out of the summary.")
 @DefaultSettings(yieldDuration = "100 ms")
 @SeeAlso({CompareAndBisect.class, TableDiffService.class})
 @WritesAttributes({
@@ -43,7 +53,11 @@ import org.apache.nifi.processor.Relationship;
             description = "The run's id. It sorts by time and is safe as a folder name."),
     @WritesAttribute(
             attribute = Attributes.STATUS,
-            description = "On summary, report and files: equal, repaired, different, incomplete or failed."),
+            description = "On summary, report and files: equal, upToDate, repaired, different, incomplete or failed."),
+    @WritesAttribute(
+            attribute = Attributes.COVERAGE,
+            description =
+                    "On summary, report and files: which rows the status is about; full, filtered, incremental, partial or none."),
     @WritesAttribute(attribute = "tablediff.changed", description = "Changed rows in the run."),
     @WritesAttribute(attribute = "tablediff.sourceOnly", description = "Rows in the run that only the source has."),
     @WritesAttribute(attribute = "tablediff.targetOnly", description = "Rows in the run that only the target has."),
@@ -91,7 +105,7 @@ import org.apache.nifi.processor.Relationship;
             @ProcessorConfiguration(
                     processorClassName = "org.apache.nifi.processors.standard.RouteOnAttribute",
                     configuration =
-                            "Add the route ${tablediff.status:equals('equal'):not():and(${filename:equals('summary.txt')})}, and connect it to PutEmail or the like.")
+                            "Add the route ${tablediff.status:in('equal', 'upToDate'):not():and(${filename:equals('summary.txt')})}, and connect it to PutEmail or the like.")
         })
 public class ReportDiffRuns extends TableDiffProcessor {
     static final PropertyDescriptor INCLUDE_ROW_VALUES = Descriptors.flag(
@@ -118,6 +132,9 @@ public class ReportDiffRuns extends TableDiffProcessor {
     /** In a cluster, the node that holds a run's differences reports it. Others step in only after this long. */
     private static final Duration WAIT_FOR_DIFFERENCES = Duration.ofSeconds(30);
 
+    /** Each move writes the whole archive. */
+    private static final int PAGES_PER_MOVE = 2;
+
     private final Map<String, Long> firstSeenEnded = new HashMap<>();
     private RunProgress lastProgress = new RunProgress("", 0, 0, 0, 0, null);
 
@@ -133,34 +150,65 @@ public class ReportDiffRuns extends TableDiffProcessor {
 
     @Override
     void work(Task task) {
-        List<RunSummary> ended = task.runs().history().unreported();
-        firstSeenEnded.keySet().retainAll(ended.stream().map(RunSummary::run).toList());
-        if (ended.isEmpty() || !report(task, ended.getFirst())) {
+        ResultArchive archive =
+                new ResultArchive(new ClusterState(task.context().getStateManager(), getNodeTypeProvider()));
+        Optional<String> ended =
+                task.store().read(checkpoint -> checkpoint.outbox().next());
+        firstSeenEnded.keySet().retainAll(ended.stream().toList());
+        if (ended.isEmpty() || !report(task, ended.get(), archive)) {
+            archiveResults(task, archive);
             emitProgress(task);
             passOnStrays(task);
             task.rest();
         }
     }
 
-    private boolean report(Task task, RunSummary summary) {
-        List<FlowFile> taken = task.takeAll(flowFile -> summary.run().equals(flowFile.getAttribute(Attributes.RUN)));
-        // A chunk's first comparison is the one that was counted.
-        RunFiles files = new RunFiles(task, summary, FixFiles.onePerChunk(taken, Comparator.naturalOrder()));
+    private static void archiveResults(Task task, ResultArchive archive) {
+        List<ResultPage> pages = task.store()
+                .read(checkpoint -> checkpoint
+                        .run()
+                        .map(run -> checkpoint.outbox().closedPages(run.spec().id()))
+                        .orElse(List.of()));
+        if (pages.size() >= PAGES_PER_MOVE && archive.add(pages, run -> isKnown(task, run))) {
+            task.store().update(change -> {
+                change.checkpoint().outbox().archived(pages);
+                return true;
+            });
+        }
+    }
+
+    private boolean report(Task task, String run, ResultArchive archive) {
+        // The outbox is read before the archive, since pages only ever move from the one to the other.
+        RunReport ended =
+                task.store().read(checkpoint -> checkpoint.outbox().report(run)).orElse(null);
+        if (ended == null) {
+            return false;
+        }
+        List<FlowFile> taken = task.takeAll(flowFile -> run.equals(flowFile.getAttribute(Attributes.RUN)));
+        List<FlowFile> differences = FixFiles.onePerChunk(taken);
+        long records = RunFiles.records(differences);
         boolean fed = task.context().hasIncomingConnection();
-        boolean missing = fed && files.records() < summary.differences();
-        long waited = System.nanoTime() - firstSeenEnded.computeIfAbsent(summary.run(), run -> System.nanoTime());
-        Duration patience = task.runs().node().clustered()
+        boolean missing = fed && records < ended.ending().recorded();
+        long waited = System.nanoTime() - firstSeenEnded.computeIfAbsent(run, first -> System.nanoTime());
+        Duration patience = task.engine().node().clustered()
                 ? WAIT_FOR_DIFFERENCES.multipliedBy(taken.isEmpty() ? 2 : 1)
                 : Duration.ofSeconds(2);
-        if ((missing && waited < patience.toNanos()) || !task.runs().history().claim(summary.run())) {
+        Node node = task.engine().node();
+        if ((missing && waited < patience.toNanos())
+                || !task.store()
+                        .update(change -> change.checkpoint()
+                                .outbox()
+                                .claim(run, node.instance(), node.clustered(), change.now()))) {
             task.session().rollback();
             return false;
         }
+        RunSummary summary = ended.with(archive.pagesOf(run)).summary();
+        String gap = "Only " + records + " of the " + ended.ending().recorded() + " differences of run " + run
+                + " reached ReportDiffRuns, so its files are not whole";
+        RunFiles files =
+                new RunFiles(task, missing ? summary.with(summary.tables(), List.of(gap)) : summary, differences);
         if (missing) {
-            String cause = "Only " + files.records() + " of the " + summary.differences() + " differences of run "
-                    + summary.run() + " reached ReportDiffRuns, so its files are not whole";
-            files.problem("differences.error.txt", cause, new DiffException(cause));
-            files = new RunFiles(task, summary.withNote(cause), files.differences());
+            files.problem("differences.error.txt", gap, new DiffException(gap));
         }
         boolean rowValues = Descriptors.isOn(task.context(), INCLUDE_ROW_VALUES);
         HtmlReport report = new HtmlReport(files.summary(), rowValues);
@@ -173,51 +221,63 @@ public class ReportDiffRuns extends TableDiffProcessor {
             files.emitReport(reportIsWhole ? report : files.readReport(rowValues));
         }
         files.emit(SUMMARY, "summary.txt", Attributes.TEXT, SummaryText.of(files.summary()));
-        files.emit(
-                SUMMARY,
-                "summary.json",
-                Attributes.JSON,
-                Json.MAPPER.valueToTree(files.summary()).toPrettyString() + "\n");
+        files.emit(SUMMARY, "summary.json", Attributes.JSON, files.summary().toJson());
         task.session().remove(taken);
-        task.commitThen(() -> task.runs().history().reported(summary.run()));
+        task.commitThen(() -> {
+            task.store().update(change -> {
+                change.checkpoint().outbox().reported(run);
+                return true;
+            });
+            archive.remove(run);
+        });
         return true;
     }
 
     private void emitProgress(Task task) {
-        if (task.runs().node().clustered() && !getNodeTypeProvider().isPrimary()) {
+        if (task.engine().node().clustered() && !getNodeTypeProvider().isPrimary()) {
             return;
         }
         int interval = Descriptors.value(task.context(), PROGRESS_INTERVAL, Descriptors.countOf("row"))
                 .orElseThrow();
-        task.runs().progress().ifPresent(progress -> {
-            long before = progress.run().equals(lastProgress.run()) ? lastProgress.rows() : 0;
-            if (progress.rows() / interval > before / interval) {
-                lastProgress = progress;
-                task.session().adjustCounter("Rows Compared", progress.rows() - before, true);
-                Map<String, String> attributes = new HashMap<>(
-                        Attributes.file("progress", progress.run(), progress.rows() + ".json", Attributes.JSON));
-                attributes.putAll(Map.of(
-                        Attributes.RUN,
-                        progress.run(),
-                        "tablediff.percent",
-                        Integer.toString(progress.percent()),
-                        "tablediff.rows",
-                        Long.toString(progress.rows()),
-                        "tablediff.rows.per.second",
-                        Long.toString(progress.rowsPerSecond()),
-                        "tablediff.seconds.left",
-                        Objects.toString(progress.secondsLeft(), "")));
-                task.emit(PROGRESS, attributes, Json.write(progress));
-            }
-        });
+        task.store()
+                .read(checkpoint -> checkpoint
+                        .run()
+                        .map(run -> run.agenda()
+                                .progress(run.differences(), task.store().now())))
+                .ifPresent(progress -> {
+                    long before = progress.run().equals(lastProgress.run()) ? lastProgress.rows() : 0;
+                    if (progress.rows() / interval > before / interval) {
+                        lastProgress = progress;
+                        task.session().adjustCounter("Rows Compared", progress.rows() - before, true);
+                        Map<String, String> attributes = new HashMap<>(Attributes.file(
+                                "progress", progress.run(), progress.rows() + ".json", Attributes.JSON));
+                        attributes.putAll(Map.of(
+                                Attributes.RUN,
+                                progress.run(),
+                                "tablediff.percent",
+                                Integer.toString(progress.percent()),
+                                "tablediff.rows",
+                                Long.toString(progress.rows()),
+                                "tablediff.rows.per.second",
+                                Long.toString(progress.rowsPerSecond()),
+                                "tablediff.seconds.left",
+                                Objects.toString(progress.secondsLeft(), "")));
+                        task.emit(PROGRESS, attributes, Json.write(progress));
+                    }
+                });
+    }
+
+    private static boolean isKnown(Task task, String run) {
+        return task.store()
+                .read(checkpoint ->
+                        checkpoint.run(run).isPresent() || checkpoint.outbox().holds(run));
     }
 
     /** Differences whose run is reported or forgotten, for instance from a node that came back late, are not dropped. */
     private static void passOnStrays(Task task) {
         Map<String, Boolean> known = new HashMap<>();
         for (FlowFile stray : task.takeAll(flowFile -> !known.computeIfAbsent(
-                Strings.nullToEmpty(flowFile.getAttribute(Attributes.RUN)),
-                task.runs().history()::knows))) {
+                Strings.nullToEmpty(flowFile.getAttribute(Attributes.RUN)), run -> isKnown(task, run)))) {
             String cause = "These differences came after their run was reported";
             task.fail(
                     List.of(task.session().removeAttribute(stray, Attributes.STAGE)), cause, new DiffException(cause));

@@ -7,21 +7,24 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tablediff.diff.DiffReader;
 import io.tablediff.diff.DiffRecord;
 import io.tablediff.diff.DiffWriter;
+import io.tablediff.engine.Failures;
+import io.tablediff.guard.Basis;
+import io.tablediff.guard.WriteGuard;
 import io.tablediff.io.Json;
 import io.tablediff.model.Counts;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.DiffKind;
 import io.tablediff.model.Side;
-import io.tablediff.plan.ChunkId;
 import io.tablediff.repair.FixScript;
 import io.tablediff.repair.FixSpool;
+import io.tablediff.repair.RepairTable;
 import io.tablediff.repair.RepairTables;
 import io.tablediff.report.HtmlReport;
-import io.tablediff.run.Failures;
-import io.tablediff.run.RunSummary;
-import io.tablediff.run.TableSummary;
 import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Cancellation;
+import io.tablediff.summary.Coverage;
+import io.tablediff.summary.RunSummary;
+import io.tablediff.summary.TableSummary;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -29,12 +32,22 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.Relationship;
 
 /** Makes the files of an ended run from the differences of its chunks. */
-record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
+record RunFiles(Task task, RunSummary summary, List<FlowFile> differences, Map<String, TableSummary> tables) {
+    RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
+        this(
+                task,
+                summary,
+                differences,
+                summary.tables().stream()
+                        .collect(Collectors.toMap(TableSummary::table, table -> table, (one, other) -> one)));
+    }
 
     /** All differences in one file, which is what a reviewer edits and ApplyRowFixes takes. */
     void emitDifferences() {
@@ -44,7 +57,7 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
                         out -> differences.forEach(chunk -> append(chunk, out)));
         task.session()
                 .transfer(
-                        task.session().putAttribute(merged, Attributes.RECORDS, Long.toString(records())),
+                        task.session().putAttribute(merged, Attributes.RECORDS, Long.toString(records(differences))),
                         ReportDiffRuns.FILES);
     }
 
@@ -55,12 +68,12 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
      * @return whether the scripts were made, and so the report has had every record
      */
     boolean emitScripts(HtmlReport report) {
-        SyncPolicy policy = task.runs().policy();
+        SyncPolicy policy = task.engine().policy();
 
         List<FlowFile> scripts = new ArrayList<>();
         try (FixSpool fixes = new FixSpool()) {
             RepairTables described = new RepairTables(
-                    task.sessions(), () -> task.runs().tables().databases(task.sessions(), summary.run()));
+                    task.sessions(), () -> task.engine().cache().databases(task.sessions(), summary.run()));
             differences.forEach(chunk -> FixFiles.open(
                     task, chunk, in -> described.read(in, feed(report, chunk)).forEachRemaining(fixes::add)));
             for (Side side : FixScript.sides(fixes, policy)) {
@@ -69,11 +82,7 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
                         .write(
                                 scripts.getLast(),
                                 out -> new FixScript(task.sessions(), policy, side, out)
-                                        .write(
-                                                fixes,
-                                                table -> table(table.label())
-                                                        .refuseDeletes(
-                                                                policy, fixes.count(table, DiffKind.TARGET_ONLY))));
+                                        .write(fixes, table -> refuseDeletes(table, fixes)));
             }
             task.session().transfer(scripts, ReportDiffRuns.FILES);
             return true;
@@ -120,7 +129,7 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
         task.fail(List.of(task.write(create(filename, Attributes.TEXT), cause + "\n")), cause, error);
     }
 
-    long records() {
+    static long records(List<FlowFile> differences) {
         return differences.stream()
                 .mapToLong(chunk -> Attributes.number(chunk, Attributes.RECORDS))
                 .sum();
@@ -128,9 +137,8 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
 
     /** Where the guard cannot count the tables for itself later, each record is told what the run has counted. */
     private void append(FlowFile chunk, OutputStream out) {
-        TableSummary table = table(chunk.getAttribute(Attributes.TABLE));
-        if (table.targetOnly() == 0
-                || (table.fullyCompared() && table.coverage().equals("full"))) {
+        TableSummary table = tables.get(chunk.getAttribute(Attributes.TABLE));
+        if (table == null || table.targetOnly() == 0 || table.coverage() == Coverage.FULL) {
             task.session().exportTo(chunk, out);
             return;
         }
@@ -144,7 +152,7 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
                     ObjectNode line = lines.nextValue();
                     ObjectNode origin = line.withObjectProperty("origin");
                     if (origin.has("guardRows") || !table.fullyCompared()) {
-                        origin.putPOJO("guardRows", table.rowsForGuard());
+                        origin.putPOJO("guardRows", Basis.of(table).stored());
                     }
                     json.writeTree(line);
                     json.writeRaw('\n');
@@ -156,15 +164,16 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
     }
 
     private static Consumer<DiffRecord> feed(HtmlReport report, FlowFile chunk) {
-        ChunkId id = Attributes.chunkId(chunk);
-        return report.forChunk(id.table(), id.chunk());
+        return report.forChunk(
+                chunk.getAttribute(Attributes.TABLE), Attributes.chunkId(chunk).chunk());
     }
 
-    private TableSummary table(String label) {
-        return summary.tables().stream()
-                .filter(table -> table.table().equals(label))
-                .findFirst()
-                .orElseThrow();
+    private Optional<String> refuseDeletes(RepairTable table, FixSpool fixes) {
+        TableSummary totals = tables.get(table.label());
+        // The records of a chunk that was compared again can be more than were counted.
+        return totals == null || fixes.count(table, DiffKind.TARGET_ONLY) > totals.targetOnly()
+                ? Optional.of("The run has no total for these rows, so none is deleted")
+                : new WriteGuard(task.engine().policy()).refuseDeletes(totals);
     }
 
     private FlowFile create(String filename, String mimeType) {
@@ -176,6 +185,8 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences) {
                 summary.run(),
                 Attributes.STATUS,
                 summary.status().label(),
+                Attributes.COVERAGE,
+                summary.covered().label(),
                 Attributes.FILENAME,
                 filename,
                 Attributes.MIME_TYPE,

@@ -3,17 +3,14 @@ package io.tablediff.nifi;
 import static java.util.Objects.requireNonNull;
 
 import io.tablediff.connection.Databases;
+import io.tablediff.engine.Failures;
+import io.tablediff.engine.SavedRepairJob;
 import io.tablediff.io.Spill;
 import io.tablediff.model.DiffException;
-import io.tablediff.model.DiffKind;
-import io.tablediff.model.Outcome;
 import io.tablediff.repair.Fix;
-import io.tablediff.repair.FixSpool;
 import io.tablediff.repair.RepairOptions;
 import io.tablediff.repair.RepairTable;
 import io.tablediff.repair.RepairTables;
-import io.tablediff.repair.Repairer;
-import io.tablediff.run.Failures;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,49 +20,26 @@ import java.util.function.Consumer;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.serialization.RecordReaderFactory;
 
-/** Applies saved diff files. All that are in the queue make one job, so that order and the delete guard span them. */
+/** Hands all saved diff files in the queue to one {@link SavedRepairJob}. */
 record SavedRepair(Task task, RepairOptions options) {
 
     void apply(List<FlowFile> files) {
         List<FlowFile> inputs = new ArrayList<>(files);
         RepairTables tables = new RepairTables(task.sessions(), () -> Databases.identify(task.sessions()));
-        try (FixSpool fixes = new FixSpool()) {
+        try (SavedRepairJob job = new SavedRepairJob(task.engine(), task.sessions(), options)) {
             Map<RepairTable, FlowFile> parents = new HashMap<>();
-            Map<RepairTable, Long> deleteHashes = new HashMap<>();
             for (FlowFile file : files) {
                 if (!isSound(file, tables)) {
                     inputs.remove(file);
                     continue;
                 }
                 read(file, tables, fix -> {
-                    fixes.add(fix);
+                    job.add(fix);
                     parents.putIfAbsent(fix.table(), file);
-                    deleteHashes.merge(
-                            fix.table(),
-                            fix.row().kind() == DiffKind.TARGET_ONLY
-                                    ? fix.row().leadingRow().hash(0)
-                                    : 0,
-                            Long::sum);
                 });
             }
-            Map<RepairTable, String> refusals = new HashMap<>();
-            for (RepairTable table : fixes.guardedTables(task.runs().policy())) {
-                task.runs()
-                        .savedDeletes()
-                        .book(
-                                task.sessions(),
-                                table,
-                                fixes.count(table, DiffKind.TARGET_ONLY),
-                                requireNonNull(deleteHashes.get(table)),
-                                options)
-                        .ifPresent(refusal -> {
-                            refusals.put(table, refusal);
-                            task.log().error("Table [{}]: {}", table.label(), refusal);
-                        });
-            }
             try (RepairOutput output = new RepairOutput(task, table -> requireNonNull(parents.get(table)))) {
-                new Repairer(task.sessions(), task.runs().policy(), options, output)
-                        .applyAll(fixes, refusals, fix -> output.unapplied(fix, Outcome.FAILED, fix.reason()));
+                job.apply(output);
             }
             task.session().remove(inputs);
         } catch (RuntimeException | VirtualMachineError | LinkageError e) {

@@ -3,11 +3,12 @@ package io.tablediff.nifi;
 import static java.util.Objects.requireNonNull;
 
 import io.tablediff.connection.Sessions;
+import io.tablediff.engine.Components;
+import io.tablediff.engine.Engine;
 import io.tablediff.model.DiffException;
-import io.tablediff.run.RunContext;
-import io.tablediff.run.Watchdog;
 import io.tablediff.sql.Cancellation;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.nifi.annotation.lifecycle.OnScheduled;
 import org.apache.nifi.annotation.lifecycle.OnUnscheduled;
 import org.apache.nifi.processor.AbstractSessionFactoryProcessor;
@@ -25,7 +26,11 @@ public abstract class TableDiffProcessor extends AbstractSessionFactoryProcessor
     static final Relationship FAILURE = relationship(
             "failure", "What could not be done, with the side, the table and the cause in tablediff.error.");
 
-    private volatile @Nullable RunContext runs;
+    private volatile @Nullable Engine engine;
+
+    /** Not kept over a restart of NiFi, so that it tells of the operator's stops alone. */
+    private volatile long stoppedAt;
+
     private volatile Cancellation cancellation = new Cancellation();
 
     static Relationship relationship(String name, String description) {
@@ -43,15 +48,26 @@ public abstract class TableDiffProcessor extends AbstractSessionFactoryProcessor
 
     @OnScheduled
     public final void start(ProcessContext context) {
+        Engine shared = Descriptors.engine(context);
         cancellation = new Cancellation();
-        runs = Descriptors.runs(context);
-        setRunning(true);
+        engine = shared;
+        if (isPartOfEveryRun()) {
+            shared.components()
+                    .started(
+                            new Components.Component(
+                                    getIdentifier(),
+                                    stage(),
+                                    Descriptors.changed(getPropertyDescriptors(), context),
+                                    () -> context.hasConnection(CompareAndBisect.FIXES)),
+                            stoppedAt);
+        }
     }
 
     @OnUnscheduled
     public final void stop() {
         cancellation.cancel();
-        setRunning(false);
+        stoppedAt = System.currentTimeMillis();
+        lastEngine().ifPresent(shared -> shared.components().stopped(getIdentifier()));
     }
 
     @Override
@@ -60,11 +76,17 @@ public abstract class TableDiffProcessor extends AbstractSessionFactoryProcessor
             context.yield();
             return;
         }
-        RunContext shared = requireNonNull(runs);
+        Engine shared = requireNonNull(engine);
         ProcessSession session = factory.createSession();
         try (Sessions sessions = shared.sessions(cancellation)) {
-            work(new Task(context, factory, session, shared, sessions, getLogger()));
+            Task task = new Task(context, factory, session, shared, sessions, getLogger(), new AtomicBoolean());
+            work(task);
             session.commitAsync();
+            // A table or run that this task has ended gets its verdict at once, and not at an idle processor's next
+            // poll.
+            if (task.hasMovedRun().get()) {
+                shared.confirmer().confirmDue(sessions);
+            }
         } catch (Cancellation.CancelledException stopped) {
             session.rollback();
         } catch (DiffException e) {
@@ -79,15 +101,25 @@ public abstract class TableDiffProcessor extends AbstractSessionFactoryProcessor
 
     abstract void work(Task task);
 
-    /** The part of a run that stands still while this processor is stopped, if any. */
-    Optional<Watchdog.Stage> stage() {
-        return Optional.empty();
+    Components.Stage stage() {
+        return Components.Stage.NONE;
     }
 
-    private void setRunning(boolean running) {
-        RunContext shared = runs;
-        if (shared != null) {
-            stage().ifPresent(stage -> shared.watchdog().setRunning(stage, getIdentifier(), running));
+    /** False for a generator, whose settings belong only to the runs that it starts. */
+    boolean isPartOfEveryRun() {
+        return true;
+    }
+
+    /** Empty if the processor has not run since NiFi started. */
+    Optional<Engine> lastEngine() {
+        return Optional.ofNullable(engine);
+    }
+
+    /** The queues hold nothing to do. While one is full, NiFi shows a processor only its own loop, so that proves nothing. */
+    void restIdle(Task task) {
+        if (task.context().getAvailableRelationships().containsAll(getRelationships())) {
+            task.engine().components().foundNothing(getIdentifier());
         }
+        task.rest();
     }
 }

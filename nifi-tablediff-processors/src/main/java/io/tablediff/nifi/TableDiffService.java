@@ -3,11 +3,14 @@ package io.tablediff.nifi;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.RateLimiter;
+import io.tablediff.checkpoint.CheckpointStore;
 import io.tablediff.connection.Pools;
+import io.tablediff.engine.Engine;
+import io.tablediff.engine.Node;
 import io.tablediff.model.Both;
-import io.tablediff.run.Node;
-import io.tablediff.run.RunContext;
+import io.tablediff.model.DiffException;
 import io.tablediff.settings.SyncPolicy;
+import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 @Stateful(
         scopes = Scope.CLUSTER,
         description =
-                "The live run: its settings, the totals of each table and the bounds of its open chunks. Also the summaries that are not yet reported, and the marks of incremental sync. Clearing it discards the run, and makes the next one a full run.")
+                "The live run: its settings, the totals of its open tables and the bounds of its open chunks. Also the results that are not yet reported, and the marks of incremental sync. Clearing it discards the run, and makes the next one a full run.")
 @SeeAlso({
     GenerateChunkRanges.class,
     ChecksumChunks.class,
@@ -66,7 +69,7 @@ public class TableDiffService extends AbstractControllerService implements Compa
             .build();
     static final PropertyDescriptor STALL_TIMEOUT = Descriptors.required(
                     "Stall Timeout",
-                    "A run that nothing works on for this long ends as incomplete.",
+                    "A run that nothing works on for this long ends as incomplete. Time in which NiFi is down counts.",
                     "30 min",
                     Descriptors::duration)
             .build();
@@ -83,7 +86,7 @@ public class TableDiffService extends AbstractControllerService implements Compa
             .flatMap(List::stream)
             .toList();
 
-    private volatile @Nullable RunContext runs;
+    private volatile @Nullable Engine engine;
     private volatile @Nullable ScheduledExecutorService clock;
 
     @Override
@@ -108,20 +111,27 @@ public class TableDiffService extends AbstractControllerService implements Compa
                 .map(RateLimiter::create)
                 .orElse(null);
         SyncPolicy policy = PolicyProperties.read(context);
-        RunContext enabled = new RunContext(
+        CheckpointStore store = new CheckpointStore(
+                new ClusterState(getStateManager(), getNodeTypeProvider()),
+                InstantSource.system(),
+                Descriptors.value(context, STALL_TIMEOUT, Descriptors::duration).orElseThrow(),
+                getLogger()::warn);
+        Engine enabled = new Engine(
                 new Pools(
                         pools,
                         Descriptors.value(context, QUERY_TIMEOUT, Descriptors::duration)
                                 .orElseThrow(),
                         rate),
                 policy,
-                new ClusterState(getStateManager(), getNodeTypeProvider()),
-                new Node(UUID.randomUUID().toString(), getNodeTypeProvider().isConfiguredForClustering()),
-                Descriptors.value(context, STALL_TIMEOUT, Descriptors::duration).orElseThrow());
+                store,
+                new Node(UUID.randomUUID().toString(), getNodeTypeProvider().isConfiguredForClustering()));
+        enabled.components().serviceEnabled(getIdentifier(), Descriptors.changed(PROPERTIES, context));
+        // At once, so that a checkpoint of an earlier release is brought up to date before anybody reads it.
+        watch(enabled);
         ScheduledExecutorService ticking = Executors.newSingleThreadScheduledExecutor(
                 Thread.ofPlatform().daemon().name("TableDiff watchdog").factory());
         ticking.scheduleWithFixedDelay(() -> watch(enabled), 500, 500, TimeUnit.MILLISECONDS);
-        runs = enabled;
+        engine = enabled;
         clock = ticking;
     }
 
@@ -133,15 +143,19 @@ public class TableDiffService extends AbstractControllerService implements Compa
     }
 
     @Override
-    public RunContext context() {
-        return requireNonNull(runs);
+    public Engine context() {
+        return requireNonNull(engine);
     }
 
-    private void watch(RunContext context) {
+    /** Anything that escaped would end the schedule, and with it recovery and the Stall Timeout. */
+    private void watch(Engine watched) {
         try {
-            context.watchdog().tick().ifPresent(getLogger()::warn);
-        } catch (RuntimeException e) {
+            watched.watchdog().tick().ifPresent(getLogger()::warn);
+        } catch (DiffException e) {
+            // The processors report a checkpoint that is out of reach, and far less often.
             getLogger().debug("Cannot watch the run", e);
+        } catch (RuntimeException | Error e) {
+            getLogger().error("Cannot watch the run, and trying again", e);
         }
     }
 }

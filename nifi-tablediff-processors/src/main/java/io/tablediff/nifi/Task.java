@@ -1,10 +1,11 @@
 package io.tablediff.nifi;
 
+import io.tablediff.checkpoint.CheckpointStore;
 import io.tablediff.connection.Sessions;
+import io.tablediff.engine.Backoff;
+import io.tablediff.engine.Engine;
+import io.tablediff.engine.Failures;
 import io.tablediff.model.DiffException;
-import io.tablediff.run.Backoff;
-import io.tablediff.run.Failures;
-import io.tablediff.run.RunContext;
 import io.tablediff.sql.Cancellation;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.nifi.flowfile.FlowFile;
@@ -28,9 +30,14 @@ record Task(
         ProcessContext context,
         ProcessSessionFactory factory,
         ProcessSession session,
-        RunContext runs,
+        Engine engine,
         Sessions sessions,
-        ComponentLog log) {
+        ComponentLog log,
+        AtomicBoolean hasMovedRun) {
+
+    CheckpointStore store() {
+        return engine.store();
+    }
 
     /** Takes one FlowFile of this kind that is not waiting for a retry. */
     Optional<FlowFile> takeOne(Predicate<FlowFile> kind) {
@@ -105,11 +112,11 @@ record Task(
         log.error("{}", cause);
         log.debug("The failure's stack trace", error);
         flowFiles.forEach(flowFile -> session.transfer(
-                session.putAttribute(settled(flowFile), Attributes.ERROR, cause), TableDiffProcessor.FAILURE));
+                session.putAttribute(withoutDelay(flowFile), Attributes.ERROR, cause), TableDiffProcessor.FAILURE));
     }
 
-    /** Without the marks of this processor's retries. */
-    FlowFile settled(FlowFile flowFile) {
+    /** Without the attributes that make a FlowFile wait in its queue. */
+    FlowFile withoutDelay(FlowFile flowFile) {
         return session.removeAllAttributes(flowFile, Set.of(Attributes.RETRIES, Attributes.NOT_BEFORE));
     }
 
@@ -126,6 +133,7 @@ record Task(
     /** Commits the session, and only then moves the checkpoint on. If that fails, the watchdog has the work done again. */
     void commitThen(Runnable transition) {
         sessions.release();
+        hasMovedRun.set(true);
         session.commitAsync(transition);
     }
 
@@ -138,7 +146,7 @@ record Task(
             if (Attributes.number(flowFile, Attributes.NOT_BEFORE) <= now) {
                 return accept;
             }
-            runs.watchdog().touch();
+            engine.watchdog().touch();
             return FlowFileFilter.FlowFileFilterResult.REJECT_AND_CONTINUE;
         });
     }

@@ -2,13 +2,13 @@ package io.tablediff.nifi;
 
 import io.tablediff.connection.Databases;
 import io.tablediff.connection.Sessions;
+import io.tablediff.engine.Failures;
 import io.tablediff.incremental.ChangeBaseline;
 import io.tablediff.model.Side;
 import io.tablediff.plan.Selection;
 import io.tablediff.plan.TableFinder;
 import io.tablediff.plan.TablePair;
 import io.tablediff.report.PlanPreview;
-import io.tablediff.run.Failures;
 import io.tablediff.settings.ChangeDetection;
 import io.tablediff.settings.Comparison;
 import io.tablediff.settings.ComparisonSpec;
@@ -37,19 +37,19 @@ final class Verification {
     }
 
     static List<ConfigVerificationResult> ofComparison(ProcessContext context, Map<String, String> attributes) {
-        try (Sessions sessions = Descriptors.runs(context).sessions(new Cancellation())) {
+        try (Sessions sessions = Descriptors.engine(context).sessions(new Cancellation())) {
             Verification verification = new Verification(sessions);
             if (verification.connect()) {
                 verification.compare(
                         () -> ComparisonProperties.evaluate(context, attributes),
-                        Descriptors.runs(context).policy());
+                        Descriptors.engine(context).policy());
             }
             return verification.results;
         }
     }
 
     static List<ConfigVerificationResult> ofRepair(ProcessContext context, Relationship loop) {
-        try (Sessions sessions = Descriptors.runs(context).sessions(new Cancellation())) {
+        try (Sessions sessions = Descriptors.engine(context).sessions(new Cancellation())) {
             Verification verification = new Verification(sessions);
             verification.connect();
             boolean connected = context.hasConnection(loop);

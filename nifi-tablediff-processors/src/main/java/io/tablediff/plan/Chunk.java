@@ -25,4 +25,9 @@ public record Chunk(
         @Nullable Integer partition,
         @Nullable List<Row> splits,
         boolean sweep,
-        @Nullable ChangeWindow window) {}
+        @Nullable ChangeWindow window) {
+    /** The same attempt, narrowed to a part of its range. */
+    public Chunk within(KeyRange part) {
+        return new Chunk(id, databases, comparison, table, layout, part, partition, null, sweep, window);
+    }
+}

@@ -35,7 +35,7 @@ public record TableFinder(Sessions sessions, Databases databases) {
     }
 
     /** Empty if the table cannot be described, which fails it alone when its turn comes. */
-    public static Optional<Both<Table>> describe(Sessions sessions, TablePair table) {
+    private static Optional<Both<Table>> describe(Sessions sessions, TablePair table) {
         try {
             return Optional.of(table.describe(sessions));
         } catch (DiffException e) {

@@ -97,7 +97,14 @@ public final class FixScript {
             tally.begin();
             Sets.difference(fixes.tables(), refused).forEach(this::stopAtUnseenTriggers);
             SyncPolicy everything = new SyncPolicy(
-                    true, true, !policy.insertIntoSource(), policy.insertIntoSource(), 100, policy.triggers());
+                    true,
+                    true,
+                    !policy.insertIntoSource(),
+                    policy.insertIntoSource(),
+                    100,
+                    100,
+                    true,
+                    policy.triggers());
             new FixWindows(sessions, everything, fixes.readInOrder(sessions, everything), WINDOW_BYTES, 1)
                     .forEachRemaining(
                             window -> write(Edit.byDatabase(window, everything).getOrDefault(database, List.of())));

@@ -4,9 +4,10 @@ import com.github.mustachejava.DefaultMustacheFactory;
 import com.github.mustachejava.Mustache;
 import com.google.common.io.Resources;
 import io.tablediff.diff.DiffRecord;
-import io.tablediff.run.RunSummary;
-import io.tablediff.run.Status;
-import io.tablediff.run.TableSummary;
+import io.tablediff.summary.Coverage;
+import io.tablediff.summary.RunSummary;
+import io.tablediff.summary.Status;
+import io.tablediff.summary.TableSummary;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -36,7 +37,7 @@ public final class HtmlReport {
     private final RunSummary run;
     private final boolean rowValues;
     private final List<Integer> worstFirst;
-    private final Map<Integer, TableSection> sections = new LinkedHashMap<>();
+    private final Map<String, TableSection> sections = new LinkedHashMap<>();
 
     record Page(
             RunSummary run,
@@ -44,6 +45,7 @@ public final class HtmlReport {
             String startedAt,
             String seconds,
             Totals totals,
+            List<RunFacts.Fact> facts,
             @Nullable String error,
             List<Line> lines,
             @Nullable String unlisted,
@@ -68,11 +70,12 @@ public final class HtmlReport {
                 .filter(this::hasDetails)
                 .limit(MOST_DETAILED_TABLES)
                 .forEach(number -> sections.put(
-                        number, new TableSection(number, run.tables().get(number), rowValues)));
+                        run.tables().get(number).table(),
+                        new TableSection(number, run.tables().get(number), rowValues)));
     }
 
-    /** Takes the differences of one chunk. The table's number is its place in the summary. */
-    public Consumer<DiffRecord> forChunk(int table, int chunk) {
+    /** Takes the differences of one chunk.  */
+    public Consumer<DiffRecord> forChunk(String table, int chunk) {
         TableSection section = sections.get(table);
         return section == null ? difference -> {} : difference -> section.add(chunk, difference);
     }
@@ -85,6 +88,7 @@ public final class HtmlReport {
                 Instant.parse(run.startedAt()).truncatedTo(ChronoUnit.SECONDS).toString(),
                 String.format(Locale.ROOT, "%,.1f", run.elapsedMillis() / 1000.0),
                 Totals.of(run.tables()),
+                RunFacts.of(run),
                 run.error(),
                 worstFirst.stream().limit(MOST_LISTED_TABLES).map(this::line).toList(),
                 unlisted > 0 ? Words.count(unlisted, "more table") : null,
@@ -97,12 +101,14 @@ public final class HtmlReport {
 
     private Line line(int number) {
         TableSummary table = run.tables().get(number);
-        return new Line(number, table, Totals.of(List.of(table)), sections.containsKey(number));
+        return new Line(number, table, Totals.of(List.of(table)), sections.containsKey(table.table()));
     }
 
     private boolean hasDetails(int number) {
         TableSummary table = run.tables().get(number);
-        return table.status() != Status.EQUAL || !table.notes().isEmpty();
+        return table.status().compareTo(Status.UP_TO_DATE) > 0
+                || !table.notes().isEmpty()
+                || table.schemaDifferences() != null;
     }
 
     private String verdict() {
@@ -111,13 +117,17 @@ public final class HtmlReport {
         String differences = Words.count(run.differences(), "difference");
         return switch (run.status()) {
             case EQUAL ->
-                run.tables().stream().allMatch(table -> table.coverage().equals("full"))
+                run.covered() == Coverage.FULL
                         ? "No differences in " + all
                         : "No differences in the checked part of " + all;
+            case UP_TO_DATE -> "No differences among the changed rows of " + all;
             case REPAIRED -> differences + " repaired in " + worst;
             case DIFFERENT ->
                 differences + " found in " + tables(table -> table.differences().total() > 0);
-            case INCOMPLETE -> worst + " not fully compared";
+            case INCOMPLETE ->
+                run.tables().stream().anyMatch(table -> table.status() == Status.INCOMPLETE)
+                        ? worst + " not fully compared"
+                        : "The run was cut short";
             case FAILED -> run.error() != null ? "The run could not start" : worst + " failed";
         };
     }

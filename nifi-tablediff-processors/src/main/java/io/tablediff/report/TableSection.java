@@ -10,7 +10,7 @@ import io.tablediff.model.Counts;
 import io.tablediff.model.DiffKind;
 import io.tablediff.model.Outcome;
 import io.tablediff.plan.SchemaDifference;
-import io.tablediff.run.TableSummary;
+import io.tablediff.summary.TableSummary;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -79,9 +79,7 @@ final class TableSection {
     }
 
     List<String> notes() {
-        return table.notes().stream()
-                .filter(note -> schemaDifferences().isEmpty() || !note.startsWith(TableSummary.SCHEMA_NOTE))
-                .toList();
+        return table.notes();
     }
 
     List<Definition> schemaDifferences() {

@@ -1,6 +1,7 @@
 package io.tablediff.report;
 
-import io.tablediff.run.TableSummary;
+import io.tablediff.summary.Coverage;
+import io.tablediff.summary.TableSummary;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
@@ -16,6 +17,9 @@ record Totals(String sourceRows, String targetRows, String changed, String sourc
     }
 
     private static String sum(List<TableSummary> tables, ToLongFunction<TableSummary> count) {
+        if (tables.stream().allMatch(table -> table.coverage() == Coverage.NONE)) {
+            return "\u2013";
+        }
         return Words.number(tables.stream().mapToLong(count).sum());
     }
 }

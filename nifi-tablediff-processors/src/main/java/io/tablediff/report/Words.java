@@ -52,6 +52,7 @@ final class Words {
     static String of(Outcome outcome) {
         return switch (outcome) {
             case FAILED -> "Failed";
+            case UNFINISHED -> "Not reached before the run ended";
             case POLICY -> "Left by the sync policy";
             case CHANGED_SINCE -> "Left, as changed since the comparison";
             case DRY_RUN -> "Left in a dry run";

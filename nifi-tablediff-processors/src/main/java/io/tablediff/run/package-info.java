@@ -1,4 +1,4 @@
-/** Tracks a run in a checkpoint that all processors and nodes share, and drives it to its end. */
+/** The state machine of one run. It changes only by events, and has no I/O and no clock. */
 @NullMarked
 package io.tablediff.run;
 

@@ -27,6 +27,11 @@ public interface Catalog {
         return "";
     }
 
+    /** Changes with every write to the server, by anybody and to any table. Empty if the engine keeps no such count. */
+    default String writeCounter(Session session) {
+        return "";
+    }
+
     /** The keys in which the table is the child or the parent. */
     List<ForeignKey> foreignKeys(Session session, TableName table);
 

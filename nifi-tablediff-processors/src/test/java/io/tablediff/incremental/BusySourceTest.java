@@ -4,8 +4,9 @@ import static io.tablediff.incremental.SyncedOrders.HISTORY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.tablediff.run.Status;
-import io.tablediff.run.TableSummary;
+import io.tablediff.summary.Coverage;
+import io.tablediff.summary.Status;
+import io.tablediff.summary.TableSummary;
 import io.tablediff.testkit.Engine;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -46,7 +47,7 @@ class BusySourceTest {
                         orders.flow.start(true).trigger();
                     }
                     TableSummary table = orders.flow.finish().table();
-                    assertThat(table.coverage()).isEqualTo("incremental");
+                    assertThat(table.coverage()).isEqualTo(Coverage.INCREMENTAL);
                     found += table.differences().total();
                 }
             } finally {
@@ -55,7 +56,7 @@ class BusySourceTest {
             writers.forEach(CompletableFuture::join);
             assertThat(found).isPositive();
 
-            assertThat(orders.flow.repair().table().coverage()).isEqualTo("incremental");
+            assertThat(orders.flow.repair().table().coverage()).isEqualTo(Coverage.INCREMENTAL);
             orders.flow.set("Change Detection", "Checksums");
             orders.assertRepair("full", Status.EQUAL);
         }

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tablediff.model.Counts;
 import io.tablediff.nifi.FlowResult;
-import io.tablediff.run.Status;
+import io.tablediff.summary.Status;
 import io.tablediff.testkit.Engine;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -97,11 +97,11 @@ class HistorySyncTest {
             orders.assertRepair("incremental", Status.REPAIRED);
             undone.rollback();
             try (Connection later = orders.begin(update(7, "open"))) {
-                assertThat(orders.assertRepair("incremental", Status.EQUAL)
+                assertThat(orders.assertRepair("incremental", Status.UP_TO_DATE)
                                 .table()
                                 .sourceRows())
                         .isEqualTo(1);
-                assertThat(orders.assertRepair("incremental", Status.EQUAL)
+                assertThat(orders.assertRepair("incremental", Status.UP_TO_DATE)
                                 .table()
                                 .sourceRows())
                         .isZero();
@@ -167,7 +167,7 @@ class HistorySyncTest {
             orders.assertSameRows();
 
             orders.source.execute("INSERT INTO change_log VALUES (4, 'orders', 'five')");
-            assertThat(orders.assertRepair("incremental", Status.FAILED).table().error())
+            assertThat(orders.assertRepair("none", Status.FAILED).table().error())
                     .contains("does not hold a key for [ID]");
         }
     }

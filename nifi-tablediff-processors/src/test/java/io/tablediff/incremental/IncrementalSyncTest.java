@@ -13,8 +13,9 @@ import io.tablediff.model.Counts;
 import io.tablediff.nifi.FlowResult;
 import io.tablediff.nifi.TestFlow;
 import io.tablediff.nifi.TestPool;
-import io.tablediff.run.Status;
-import io.tablediff.run.TableSummary;
+import io.tablediff.summary.Coverage;
+import io.tablediff.summary.Status;
+import io.tablediff.summary.TableSummary;
 import io.tablediff.testkit.Engine;
 import io.tablediff.testkit.TestDatabase;
 import java.io.IOException;
@@ -58,7 +59,7 @@ class IncrementalSyncTest {
                     orders.assertRepair("incremental", Status.REPAIRED).table();
             assertThat(first.differences()).isEqualTo(new Counts(1, 1, 0));
             assertThat(first.sourceRows()).isBetween(2L, 3L);
-            orders.assertRepair("incremental", Status.EQUAL);
+            orders.assertRepair("incremental", Status.UP_TO_DATE);
 
             late.commit();
 
@@ -104,13 +105,13 @@ class IncrementalSyncTest {
         try (SyncedOrders orders = SyncedOrders.synced(Engine.H2, TIMESTAMPS)) {
             orders.flow.set("Full Run Every", "3 runs").set("Delete From Target", "false");
             orders.source.execute("DELETE FROM orders WHERE id = 1");
-            assertThat(orders.assertRepair("incremental", Status.EQUAL).file("summary.txt"))
+            assertThat(orders.assertRepair("incremental", Status.UP_TO_DATE).file("summary.txt"))
                     .contains("hard deletes");
-            orders.assertRepair("incremental", Status.EQUAL);
+            orders.assertRepair("incremental", Status.UP_TO_DATE);
             orders.assertRepair("full", Status.DIFFERENT);
             orders.flow.set("Delete From Target", "true");
             orders.assertRepair("full", Status.REPAIRED);
-            orders.assertRepair("incremental", Status.EQUAL);
+            orders.assertRepair("incremental", Status.UP_TO_DATE);
             orders.assertRepair("full", Status.EQUAL);
         }
     }
@@ -120,7 +121,7 @@ class IncrementalSyncTest {
         try (SyncedOrders orders = SyncedOrders.synced(Engine.POSTGRESQL, TIMESTAMPS)) {
             orders.target.execute("DROP TABLE orders", SyncedOrders.definition(Engine.POSTGRESQL));
             orders.assertRepair("full", Status.REPAIRED);
-            orders.assertRepair("incremental", Status.EQUAL);
+            orders.assertRepair("incremental", Status.UP_TO_DATE);
             orders.assertSameRows();
         }
     }
@@ -134,7 +135,7 @@ class IncrementalSyncTest {
             orders.flow.set("Excluded Columns", "note");
             orders.assertRepair("full", Status.EQUAL);
             orders.flow.set("Change Detection", " timestamp COLUMNS ");
-            orders.assertRepair("incremental", Status.EQUAL);
+            orders.assertRepair("incremental", Status.UP_TO_DATE);
         }
     }
 
@@ -207,7 +208,7 @@ class IncrementalSyncTest {
                 pool.wrapConnections(UnaryOperator.identity());
 
                 assertThat(other.repair().table())
-                        .returns("incremental", TableSummary::coverage)
+                        .returns(Coverage.INCREMENTAL, TableSummary::coverage)
                         .returns(1L, TableSummary::changed)
                         .returns(Status.REPAIRED, TableSummary::status);
             }
@@ -254,7 +255,7 @@ class IncrementalSyncTest {
                 assertThat(flow.repair().summary().notes()).anyMatch(note -> note.contains("Late Commit Allowance"));
                 late.commit();
 
-                assertThat(flow.repair().table().coverage()).isEqualTo("incremental");
+                assertThat(flow.repair().table().coverage()).isEqualTo(Coverage.INCREMENTAL);
                 orders.assertSameRows();
             } finally {
                 orders.source.execute(

@@ -2,8 +2,8 @@ package io.tablediff.incremental;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tablediff.run.Status;
-import io.tablediff.run.TableSummary;
+import io.tablediff.summary.Status;
+import io.tablediff.summary.TableSummary;
 import io.tablediff.testkit.Engine;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.params.ParameterizedTest;

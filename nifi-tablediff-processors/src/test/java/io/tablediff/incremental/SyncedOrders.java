@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.tablediff.nifi.FlowResult;
 import io.tablediff.nifi.TestFlow;
 import io.tablediff.nifi.TestPool;
-import io.tablediff.run.Status;
-import io.tablediff.run.TableSummary;
+import io.tablediff.summary.Status;
+import io.tablediff.summary.TableSummary;
 import io.tablediff.testkit.Engine;
 import io.tablediff.testkit.TestDatabase;
 import java.io.IOException;
@@ -114,7 +114,7 @@ final class SyncedOrders implements AutoCloseable {
         FlowResult result = flow.repair();
         assertThat(result.table())
                 .as("%s", result.summary())
-                .returns(coverage, TableSummary::coverage)
+                .returns(coverage, table -> table.coverage().label())
                 .returns(status, TableSummary::status);
         return result;
     }

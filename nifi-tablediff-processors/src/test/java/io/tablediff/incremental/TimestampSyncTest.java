@@ -7,8 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tablediff.model.Counts;
 import io.tablediff.nifi.TestFlow;
 import io.tablediff.nifi.TestPool;
-import io.tablediff.run.Status;
-import io.tablediff.run.TableSummary;
+import io.tablediff.summary.Coverage;
+import io.tablediff.summary.Status;
+import io.tablediff.summary.TableSummary;
 import io.tablediff.testkit.Engine;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -97,7 +98,7 @@ class TimestampSyncTest {
                         "UPDATE orders SET note = 'later', updated_at = '2023-10-29 02:10:00' WHERE id = 5");
 
                 assertThat(flow.repair().table())
-                        .returns("incremental", TableSummary::coverage)
+                        .returns(Coverage.INCREMENTAL, TableSummary::coverage)
                         .returns(1L, TableSummary::sourceRows);
                 orders.assertSameRows();
             }

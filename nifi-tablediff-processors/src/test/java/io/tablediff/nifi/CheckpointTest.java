@@ -3,19 +3,21 @@ package io.tablediff.nifi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.tablediff.io.Json;
 import io.tablediff.model.Counts;
 import io.tablediff.model.Outcome;
-import io.tablediff.run.RunSummary;
-import io.tablediff.run.Status;
-import io.tablediff.run.TableSummary;
+import io.tablediff.run.Agenda;
+import io.tablediff.summary.RunSummary;
+import io.tablediff.summary.Status;
+import io.tablediff.summary.TableSummary;
 import io.tablediff.testkit.Engine;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -30,7 +32,7 @@ class CheckpointTest {
     }
 
     private static boolean hasSummary(TestFlow flow) {
-        return flow.state().keySet().stream().anyMatch(key -> key.startsWith("summary."));
+        return flow.state().keySet().stream().anyMatch(key -> key.startsWith("ended."));
     }
 
     private static void interrupt(TestFlow flow) {
@@ -70,7 +72,6 @@ class CheckpointTest {
     }
 
     @Test
-    @Tag("slow")
     void waitingFixesThatAreAlwaysLostFailTheTable() {
         try (Tables tables = drifted()) {
             TableSummary table = tables.flow()
@@ -126,7 +127,7 @@ class CheckpointTest {
             assertThat(result.summary().resumedChunks()).isEqualTo(3);
             assertThat(result.flowFiles("chunks")).isEmpty();
             assertThat(result.table().differences()).isEqualTo(new Counts(10, 0, 3));
-            assertThat(tables.flow().state()).containsOnlyKeys("version");
+            assertThat(tables.flow().state()).containsOnlyKeys("version", "activity");
         }
     }
 
@@ -181,7 +182,8 @@ class CheckpointTest {
     void tableOfManyChunksKeepsTheStateSmall() {
         try (Tables tables = Tables.on(Engine.H2).numbered(10_500)) {
             TestFlow flow = tables.flow().set("Chunk Size", "1").start(false).trigger();
-            assertThat(flow.state()).hasSizeBetween(200, 300);
+            assertThat(Json.read(flow.state().get("table.0"), JsonNode.class).path("chunks"))
+                    .hasSize(Agenda.MOST_OPEN_CHUNKS);
             assertThat(flow.state().toString()).hasSizeLessThan(50_000);
             TableSummary table = flow.finish().table();
             assertThat(table.chunks()).isBetween(5_000, 10_000);

@@ -6,9 +6,9 @@ import io.tablediff.io.Json;
 import io.tablediff.model.Counts;
 import io.tablediff.model.Outcome;
 import io.tablediff.model.Side;
-import io.tablediff.run.RunSummary;
-import io.tablediff.run.Status;
-import io.tablediff.run.TableSummary;
+import io.tablediff.summary.RunSummary;
+import io.tablediff.summary.Status;
+import io.tablediff.summary.TableSummary;
 import io.tablediff.testkit.Engine;
 import io.tablediff.testkit.TestDatabase;
 import java.util.List;
@@ -281,8 +281,8 @@ class ComparingTest {
                             "old.a different full 1",
                             "old.b equal full 0",
                             "old.c equal filtered 0",
-                            "old.lone failed full 0",
-                            "OLD.extra failed full 0");
+                            "old.lone failed none 0",
+                            "OLD.extra failed none 0");
         }
     }
 

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tablediff.io.Json;
-import io.tablediff.run.RunSummary;
-import io.tablediff.run.TableSummary;
+import io.tablediff.summary.RunSummary;
+import io.tablediff.summary.TableSummary;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -8,7 +8,7 @@ import io.tablediff.connection.Sessions;
 import io.tablediff.dialect.AnyDatabase;
 import io.tablediff.model.Counts;
 import io.tablediff.model.Outcome;
-import io.tablediff.run.Status;
+import io.tablediff.summary.Status;
 import io.tablediff.testkit.Engine;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -65,7 +65,7 @@ class IndexUseTest {
                 assertThat(examined.getAsLong()).as("rows examined to plan").isLessThan(2L * ROWS);
 
                 List<Long> perChunk = new ArrayList<>();
-                while (flow.state().keySet().stream().anyMatch(name -> name.startsWith("chunk."))
+                while (flow.state().keySet().stream().anyMatch(name -> name.startsWith("table."))
                         && perChunk.size() < 200) {
                     flow.step();
                     perChunk.add(examined.getAsLong());

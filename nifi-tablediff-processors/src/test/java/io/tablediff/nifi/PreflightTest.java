@@ -2,7 +2,7 @@ package io.tablediff.nifi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tablediff.run.Status;
+import io.tablediff.summary.Status;
 import io.tablediff.testkit.Engine;
 import java.util.List;
 import org.junit.jupiter.api.Test;

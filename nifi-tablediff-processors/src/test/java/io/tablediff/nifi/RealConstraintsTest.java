@@ -3,7 +3,7 @@ package io.tablediff.nifi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tablediff.run.Status;
+import io.tablediff.summary.Status;
 import io.tablediff.testkit.Engine;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -3,7 +3,7 @@ package io.tablediff.nifi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tablediff.model.Counts;
-import io.tablediff.run.Status;
+import io.tablediff.summary.Status;
 import io.tablediff.testkit.Engine;
 import io.tablediff.testkit.TestDatabase;
 import java.util.ArrayList;
@@ -141,15 +141,16 @@ class RecheckTest {
     }
 
     @Test
-    void aWaitWithoutTheLoopIsRefused() {
-        fill("(1, 'a')", "(1, 'b')");
+    void withoutTheLoopAChunkWaitsInItsOwnQueue() {
+        fill("(1, 'a'), (2, 'a')", "(1, 'b'), (2, 'b')");
         flow.runnerOf("Record Writer").removeConnection(CompareAndBisect.WAITING);
+        flow.start(false).trigger().step();
+        target.execute("UPDATE t SET v = 'a' WHERE id = 1");
 
-        FlowResult result = flow.compare();
+        FlowResult result = flow.finish();
 
-        assertThat(result.table().status()).isEqualTo(Status.FAILED);
-        assertThat(result.table().error()).contains("Connect the waiting relationship");
-        assertThat(flow.set("Recheck Delay", "0").compare().table().status()).isEqualTo(Status.DIFFERENT);
+        assertThat(result.flowFiles("waiting")).isEmpty();
+        assertThat(result.keys("changed")).containsExactly(List.of("2"));
     }
 
     private void fill(String sourceRows, String targetRows) {

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tablediff.diff.DiffRecord;
 import io.tablediff.plan.SchemaDifference;
-import io.tablediff.run.RunProgress;
-import io.tablediff.run.RunSummary;
-import io.tablediff.run.TableSummary;
+import io.tablediff.summary.RunProgress;
+import io.tablediff.summary.RunSummary;
+import io.tablediff.summary.TableSummary;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,7 +7,7 @@ import com.google.common.io.Resources;
 import io.tablediff.io.Json;
 import io.tablediff.model.Counts;
 import io.tablediff.model.Outcome;
-import io.tablediff.run.Status;
+import io.tablediff.summary.Status;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;

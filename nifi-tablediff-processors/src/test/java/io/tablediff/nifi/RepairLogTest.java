@@ -73,7 +73,7 @@ class RepairLogTest implements RepairLog {
                     .forEachRemaining(fixes::add);
             new Repairer(
                             sessions,
-                            new SyncPolicy(true, true, false, false, 10, triggers),
+                            new SyncPolicy(true, true, false, false, 10, 25, false, triggers),
                             new RepairOptions(false, 100, false, true, false, Set.of()),
                             this)
                     .applyAll(fixes, Map.of(), fix -> heard.add("stuck"));

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tablediff.model.Counts;
 import io.tablediff.model.Outcome;
-import io.tablediff.run.Status;
+import io.tablediff.summary.Status;
 import io.tablediff.testkit.Engine;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

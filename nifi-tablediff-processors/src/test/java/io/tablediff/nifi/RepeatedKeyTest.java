@@ -3,8 +3,8 @@ package io.tablediff.nifi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tablediff.model.Counts;
-import io.tablediff.run.Status;
-import io.tablediff.run.TableSummary;
+import io.tablediff.summary.Status;
+import io.tablediff.summary.TableSummary;
 import io.tablediff.testkit.Engine;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

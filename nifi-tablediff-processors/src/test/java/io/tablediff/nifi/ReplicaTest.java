@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.tablediff.model.Counts;
-import io.tablediff.run.Status;
+import io.tablediff.summary.Status;
 import io.tablediff.testkit.Engine;
 import io.tablediff.testkit.ReplicaPair;
 import io.tablediff.testkit.ReplicaPair.Kind;

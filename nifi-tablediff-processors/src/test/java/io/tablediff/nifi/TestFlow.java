@@ -4,8 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tablediff.io.Json;
-import io.tablediff.run.RunContext;
-import io.tablediff.run.RunSummary;
+import io.tablediff.summary.RunSummary;
 import io.tablediff.testkit.TestDatabase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -44,14 +43,17 @@ public final class TestFlow implements AutoCloseable {
     private final TestRunner apply = TestRunners.newTestRunner(ApplyRowFixes.class);
     private final TestRunner report = TestRunners.newTestRunner(ReportDiffRuns.class);
     private final List<TestRunner> runners = List.of(generate, checksum, compare, apply, report);
-    private final Map<String, String> serviceProperties = new HashMap<>();
+
+    /** A second look would add five seconds to every repair, so only the tests of it ask for one. */
+    private final Map<String, String> serviceProperties = new HashMap<>(Map.of("Assume Idle Target", "true"));
+
     private Map<String, List<MockFlowFile>> outputs = new HashMap<>();
     private BiPredicate<String, MockFlowFile> lost = (relationship, flowFile) -> false;
 
     /** Each runner wants a service of its own; these all lead to the one real service. */
     private final class SharedService extends AbstractControllerService implements ComparisonService {
         @Override
-        public RunContext context() {
+        public io.tablediff.engine.Engine context() {
             return service.context();
         }
     }

@@ -12,7 +12,7 @@ import io.tablediff.model.Both;
 import io.tablediff.model.Side;
 import io.tablediff.nifi.FlowResult;
 import io.tablediff.nifi.TestFlow;
-import io.tablediff.run.Status;
+import io.tablediff.summary.Status;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -10,6 +10,7 @@ import io.tablediff.plan.TableMatch;
 import io.tablediff.settings.ColumnRules;
 import io.tablediff.settings.Equality;
 import io.tablediff.settings.SyncPolicy;
+import io.tablediff.settings.TriggerPolicy;
 import io.tablediff.sql.Table;
 import io.tablediff.testkit.Engine;
 import io.tablediff.testkit.TestDatabase;
@@ -21,7 +22,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class WriteRightsTest {
-    private static final SyncPolicy ALL_WRITES = new SyncPolicy(true, true, true, false, 10);
+    private static final SyncPolicy ALL_WRITES =
+            new SyncPolicy(true, true, true, false, 10, 25, false, TriggerPolicy.REFUSE);
 
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB"})
@@ -39,7 +41,10 @@ class WriteRightsTest {
                 assertThat(missing(database, user, ALL_WRITES)).hasSize(3).allMatch(text -> text.contains("denied"));
 
                 database.execute("GRANT INSERT ON t TO " + user);
-                assertThat(missing(database, user, new SyncPolicy(true, false, false, false, 10)))
+                assertThat(missing(
+                                database,
+                                user,
+                                new SyncPolicy(true, false, false, false, 10, 25, false, TriggerPolicy.REFUSE)))
                         .as("inserts, which lock their rows first; only MariaDB lets any reader lock")
                         .hasSize(engine == Engine.MARIADB ? 0 : 1);
 
@@ -48,7 +53,10 @@ class WriteRightsTest {
                         .singleElement()
                         .asString()
                         .contains("targetOnly", "target");
-                assertThat(missing(database, user, new SyncPolicy(true, true, false, true, 10)))
+                assertThat(missing(
+                                database,
+                                user,
+                                new SyncPolicy(true, true, false, true, 10, 25, false, TriggerPolicy.REFUSE)))
                         .isEmpty();
 
                 database.execute("GRANT DELETE ON t TO " + user);

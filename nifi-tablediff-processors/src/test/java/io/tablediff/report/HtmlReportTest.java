@@ -38,7 +38,7 @@ class HtmlReportTest {
         Document page = page(flow.compare());
 
         assertThat(page.select("h1").text()).isEqualTo("No differences in 2 tables");
-        assertThat(page.select("section")).hasSize(1);
+        assertThat(page.select("section").eachAttr("id")).containsExactly("scope", "tables");
         assertThat(page.select("script, link, img, [src], a:not([href^=#])")).isEmpty();
     }
 

@@ -4,13 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tablediff.diff.DiffRecord;
 import io.tablediff.io.Json;
-import io.tablediff.run.RunSummary;
+import io.tablediff.summary.RunSummary;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jsoup.Jsoup;
@@ -20,20 +21,27 @@ import org.junit.jupiter.api.Test;
 class LargeReportTest {
     @Test
     void thePageStaysSmallForManyWideTables() throws IOException {
-        Map<String, ?> table = Map.of(
-                "table", "wide",
-                "targetTable", "wide",
-                "coverage", "full",
-                "status", "different",
-                "changed", 1000,
-                "chunks", 10_000,
-                "notes", List.of());
+        IntFunction<Map<String, ?>> table = number -> Map.of(
+                "table",
+                "wide" + number,
+                "targetTable",
+                "wide",
+                "coverage",
+                "full",
+                "status",
+                "different",
+                "changed",
+                1000,
+                "chunks",
+                10_000,
+                "notes",
+                List.of());
         Map<String, ?> run = Map.of(
                 "run", "large",
                 "status", "different",
                 "startedAt", "2025-01-01T00:00:00Z",
                 "notes", List.of(),
-                "tables", Collections.nCopies(1500, table));
+                "tables", IntStream.range(0, 1500).mapToObj(table).toList());
         Map<String, String> row = IntStream.range(0, 50)
                 .boxed()
                 .collect(Collectors.toMap(column -> "c" + column, column -> "value ".repeat(2000)));
@@ -53,7 +61,7 @@ class LargeReportTest {
         HtmlReport report = new HtmlReport(Json.MAPPER.convertValue(run, RunSummary.class), true);
         for (int number = 0; number < 1500; number++) {
             for (int chunk = 0; chunk < 10_000; chunk += 100) {
-                Collections.nCopies(10, difference).forEach(report.forChunk(number, chunk));
+                Collections.nCopies(10, difference).forEach(report.forChunk("wide" + number, chunk));
             }
         }
 

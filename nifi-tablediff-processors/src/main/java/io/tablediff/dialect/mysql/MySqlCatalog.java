@@ -116,6 +116,18 @@ record MySqlCatalog(boolean mariaDb) implements Catalog {
                 .getFirst();
     }
 
+    /** Statements, and on MySQL the rows too, since its replication threads write without statements. */
+    @Override
+    public String writeCounter(Session session) {
+        Sql sql = Sql.of("""
+                SHOW GLOBAL STATUS WHERE Variable_name IN ('Com_commit', 'Com_delete', 'Com_delete_multi', 'Com_insert',
+                    'Com_insert_select', 'Com_load', 'Com_replace', 'Com_replace_select', 'Com_truncate', 'Com_update',
+                    'Com_update_multi', 'Com_xa_commit', 'Innodb_rows_deleted', 'Innodb_rows_inserted', 'Innodb_rows_updated')""");
+        return Long.toString(session.query(sql, row -> row.getLong(2)).stream()
+                .mapToLong(Long::longValue)
+                .sum());
+    }
+
     /** InnoDB's own table id needs the PROCESS right, so the time of creation stands in. */
     @Override
     public String incarnation(Session session, TableName table) {

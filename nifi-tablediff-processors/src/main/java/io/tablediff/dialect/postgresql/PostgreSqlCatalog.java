@@ -184,6 +184,13 @@ final class PostgreSqlCatalog implements Catalog {
                 session.query(Sql.of(CHILDREN), row -> Map.entry(name(row, 1), name(row, 3))));
     }
 
+    /** Only a transaction that writes gets a number, and the snapshot changes when one ends. */
+    @Override
+    public String writeCounter(Session session) {
+        return session.query(Sql.of("SELECT md5(txid_current_snapshot()::text)"), row -> row.getString(1))
+                .getFirst();
+    }
+
     @Override
     public String incarnation(Session session, TableName table) {
         return String.join(

@@ -4,43 +4,27 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tablediff.launcher.nifi.Flow;
 import java.io.IOException;
-import java.util.Comparator;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
- * All that the sandbox reads of the service's state: enough to tell which run a trigger took up.
+ * The entry {@code activity} of the service's state, which is the only one that is meant for other programs.
  *
- * @param live the id of the unfinished run, or empty
- * @param owner the service instance that last started or resumed that run
- * @param ended the runs that wait to be reported
+ * @param triggers how many triggers have started, resumed or failed to start a run
+ * @param triggeredRun the run of the last of them
  */
-record Checkpoint(String live, String owner, Set<String> ended) {
+record Checkpoint(long triggers, String triggeredRun, boolean hasLiveRun) {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final String SUMMARY_PREFIX = "summary.";
 
     static Checkpoint of(Flow flow) throws IOException {
-        Map<String, String> state = flow.services().state(Run.SERVICE);
-        JsonNode header = JSON.readTree(state.getOrDefault("active", "{}"));
-        Set<String> ended = state.keySet().stream()
-                .filter(key -> key.startsWith(SUMMARY_PREFIX))
-                .map(key -> key.substring(SUMMARY_PREFIX.length(), key.lastIndexOf('.')))
-                .collect(Collectors.toSet());
+        JsonNode activity = JSON.readTree(flow.services().state(Run.SERVICE).getOrDefault("activity", "{}"));
         return new Checkpoint(
-                header.path("id").asText(), header.path("instance").asText(), ended);
+                activity.path("triggers").asLong(),
+                activity.path("triggeredRun").asText(),
+                activity.has("liveRun"));
     }
 
-    boolean hasLiveRun() {
-        return !live.isEmpty();
-    }
-
-    /** The run that was started or resumed since then. A discarded run ends too, but its id sorts before the new one. */
+    /** The run that was started or resumed since then. */
     Optional<String> runTakenUpSince(Checkpoint before) {
-        if (hasLiveRun() && !(live.equals(before.live) && owner.equals(before.owner))) {
-            return Optional.of(live);
-        }
-        return ended.stream().filter(id -> !before.ended.contains(id)).max(Comparator.naturalOrder());
+        return triggers > before.triggers ? Optional.of(triggeredRun) : Optional.empty();
     }
 }

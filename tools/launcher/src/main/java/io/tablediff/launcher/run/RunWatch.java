@@ -12,7 +12,6 @@ import java.util.function.Predicate;
 
 /** Follows one run from its trigger to its last file, and passes on what the flow has to say. */
 final class RunWatch {
-    private static final String REPORTER = "ReportDiffRuns";
     private static final Duration LOOK_INTERVAL = Duration.ofSeconds(1);
     private static final Duration START_LIMIT = Duration.ofMinutes(10);
     private static final int MOST_IDLE_LOOKS = 60;
@@ -37,11 +36,10 @@ final class RunWatch {
             flow.enable();
             before = Checkpoint.of(flow);
         }
-        // Workers could finish an interrupted run, and the trigger would then start another. The reporter could take a
-        // short run out of the checkpoint before its id is read.
-        Predicate<String> late = name -> !name.equals(Run.GENERATOR) && (interrupted || name.equals(REPORTER));
+        // Workers could finish an interrupted run, and the trigger would then start another.
+        Predicate<String> workers = name -> !name.equals(Run.GENERATOR);
         if (!interrupted) {
-            flow.start(name -> !name.equals(Run.GENERATOR) && !late.test(name));
+            flow.start(workers);
         }
         flow.runOnce(Run.GENERATOR);
         Optional<String> runId = awaitRunSince(before);
@@ -49,7 +47,9 @@ final class RunWatch {
             problems.tellAll(flow.status());
             throw new LauncherException(Run.GENERATOR + " started no run");
         }
-        flow.start(late);
+        if (interrupted) {
+            flow.start(workers);
+        }
         return runId.get();
     }
 

@@ -1,0 +1,167 @@
+package io.tablediff.engine;
+
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.primitives.Ints;
+import io.tablediff.compare.TableProbes;
+import io.tablediff.connection.Sessions;
+import io.tablediff.guard.Basis;
+import io.tablediff.guard.WriteGuard;
+import io.tablediff.model.Both;
+import io.tablediff.model.Counts;
+import io.tablediff.model.DiffKind;
+import io.tablediff.model.Side;
+import io.tablediff.plan.Chunk;
+import io.tablediff.plan.ChunkId;
+import io.tablediff.plan.TablePair;
+import io.tablediff.plan.TablePlan;
+import io.tablediff.run.Event;
+import io.tablediff.run.RunSpec;
+import io.tablediff.run.TableFacts;
+import io.tablediff.run.TableRun;
+import io.tablediff.strategy.TableComparer;
+import io.tablediff.summary.TableSummary;
+import java.util.Optional;
+
+/** Gets the {@link WriteGuard} its numbers in a live run, and looks at the source once more before writes go. */
+record Guards(Engine engine, Sessions sessions, String run) {
+    /** What the run has on a table. The witness is the chunk that was compared first, if there is one. */
+    private record Standing(
+            RunSpec spec, TablePair pair, TableFacts facts, TableSummary totals, Optional<TableRun.Witness> witness) {}
+
+    /** A window's rows say nothing of how large its table is, so that is counted as far as the guard needs. */
+    Optional<Event> size(Chunk chunk, TablePlan plan, Counts found) {
+        if (chunk.window() == null || chunk.sweep() || found.total() == 0) {
+            return Optional.empty();
+        }
+        Counts earlier = standing(chunk.id().table())
+                .map(table -> table.totals().differences())
+                .orElse(Counts.NONE);
+        int needed = guard().rowsNeeded(earlier.plus(found));
+        TableProbes probes = new TableProbes(sessions, plan);
+        return needed == 0
+                ? Optional.empty()
+                : Optional.of(new Event.TableSized(
+                        chunk.id().table(),
+                        sessions.onBoth(session ->
+                                probes.countUpTo(session.side(), session.side() == Side.SOURCE ? 1 : needed))));
+    }
+
+    /** Why no row of the table may be written. Judged once, when all its rows are compared, and kept in the run. */
+    Optional<String> refuseWrites(int number) {
+        boolean unjudged = engine.store()
+                .readTable(run, number, table -> Optional.of(table.hasUnjudgedChanges()))
+                .orElse(false);
+        standing(number)
+                .filter(table ->
+                        unjudged && guard().weighsUpdates(table.totals().changed()))
+                .ifPresent(table -> {
+                    Optional<String> refusal = guard().refuseUpdates(table.totals())
+                            .or(() -> replaced(number, table))
+                            .or(() -> guard().refuseUpdates(
+                                            projected(table).changed(),
+                                            table.totals().rowsForGuard().target())
+                                    .map(Guards::sinceCompared));
+                    engine.store()
+                            .tell(
+                                    run,
+                                    new Event.UpdatesJudged(
+                                            number, table.totals().changed(), refusal.orElse(null)));
+                });
+        return engine.store().readTable(run, number, TableRun::refusal);
+    }
+
+    /** Why none of the table's extra rows may be deleted. */
+    Optional<String> refuseDeletes(int number) {
+        return standing(number)
+                .flatMap(table -> guard().refuseDeletes(table.totals())
+                        .or(() -> guard().guardsDeletes()
+                                ? replaced(number, table).or(() -> refuseDeletesNow(table))
+                                : Optional.empty()));
+    }
+
+    private Optional<String> refuseDeletesNow(Standing table) {
+        long deletes = guard().weighsDeletes(table.totals().targetOnly())
+                ? projected(table).targetOnly()
+                : table.totals().targetOnly();
+        long anySource = new TableProbes(sessions, work(table).plan()).countUpTo(Side.SOURCE, 1);
+        return guard().refuseDeletes(
+                        deletes,
+                        new Basis.Counted(new Both<>(
+                                anySource, table.totals().rowsForGuard().target())))
+                .map(Guards::sinceCompared);
+    }
+
+    private Optional<String> replaced(int number, Standing table) {
+        long then = table.facts().identity();
+        return then == 0
+                        || then
+                                == TableIdentity.of(
+                                        sessions,
+                                        number,
+                                        table.pair(),
+                                        table.facts().layout().schema())
+                ? Optional.empty()
+                : Optional.of(
+                        "The source or the target was replaced or emptied since it was compared, so the rest is not written");
+    }
+
+    /** The table's differences as they would be if it were compared now. */
+    private Counts projected(Standing table) {
+        Counts found = table.totals().differences();
+        return table.witness()
+                .map(witness -> WriteGuard.project(
+                        found,
+                        table.totals().targetRows(),
+                        witness.found(),
+                        compare(table, witness),
+                        witness.targetRows()))
+                .orElse(found);
+    }
+
+    private Counts compare(Standing table, TableRun.Witness witness) {
+        Chunk chunk = new Chunk(
+                new ChunkId(run, 0, 0, 0),
+                table.spec().databases(),
+                table.spec().comparison(),
+                table.pair(),
+                table.facts().layout(),
+                witness.range(),
+                witness.partition(),
+                null,
+                false,
+                null);
+        TableComparer comparer = work(table).comparer();
+        Multiset<DiffKind> kinds = EnumMultiset.create(DiffKind.class);
+        comparer.compare(
+                sessions,
+                chunk,
+                comparer.checksum(sessions, chunk),
+                (row, change) -> kinds.add(row.kind(), Ints.saturatedCast(row.records())));
+        sessions.release();
+        return Counts.of(kinds::count);
+    }
+
+    private static String sinceCompared(String refusal) {
+        return "The source has changed since it was compared. " + refusal;
+    }
+
+    private Optional<Standing> standing(int number) {
+        return engine.store()
+                .readRun(
+                        run,
+                        live -> Optional.ofNullable(live.tables().get(number))
+                                .flatMap(table -> table.facts()
+                                        .map(facts -> new Standing(
+                                                live.spec(), table.pair(), facts, table.summary(), table.witness()))));
+    }
+
+    private TableWork work(Standing table) {
+        return engine.cache()
+                .table(sessions, table.spec(), table.pair(), table.facts().layout());
+    }
+
+    private WriteGuard guard() {
+        return new WriteGuard(engine.policy());
+    }
+}

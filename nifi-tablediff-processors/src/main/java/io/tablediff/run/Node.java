@@ -1,8 +1,0 @@
-package io.tablediff.run;
-
-/**
- * This service on this node.
- *
- * @param instance new each time the service is enabled
- */
-public record Node(String instance, boolean clustered) {}
