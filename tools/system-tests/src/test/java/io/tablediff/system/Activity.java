@@ -7,15 +7,15 @@ import io.tablediff.launcher.run.Run;
 import java.io.IOException;
 
 /**
- * How far the service's run is.
+ * The documented entry {@code activity} of the service's state, which tells how far a run is.
  *
  * @param liveRun the id of the unfinished run, or empty
  */
 record Activity(String liveRun, int settledChunks) {
     static Activity of(Flow flow) throws IOException {
         JsonNode entry =
-                new ObjectMapper().readTree(flow.services().state(Run.SERVICE).getOrDefault("active", "{}"));
+                new ObjectMapper().readTree(flow.services().state(Run.SERVICE).getOrDefault("activity", "{}"));
         return new Activity(
-                entry.path("id").asText(), entry.path("settledChunks").asInt());
+                entry.path("liveRun").asText(), entry.path("settledChunks").asInt());
     }
 }

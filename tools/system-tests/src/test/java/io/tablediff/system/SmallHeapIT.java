@@ -84,7 +84,7 @@ class SmallHeapIT {
 
     private JsonNode repair(Sides sides, String table, Findings planted) throws IOException {
         Launch.Outcome outcome = Pair.of(sides)
-                .run("Tables=" + table, "Delete From Target=true")
+                .run("Tables=" + table, "Delete From Target=true", "Max Update Percent=100")
                 .repairing()
                 .withHome(home)
                 .with("TABLEDIFF_HEAP", "512m")
