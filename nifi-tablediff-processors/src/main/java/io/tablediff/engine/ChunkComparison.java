@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param <F> the files that the differences are put in
  */
 public final class ChunkComparison<F extends FixSink> {
-    private final Engine engine;
+    private final DiffEngine engine;
     private final Sessions sessions;
     private final Chunk chunk;
     private final Supplier<F> files;
@@ -61,7 +61,7 @@ public final class ChunkComparison<F extends FixSink> {
         private static final long serialVersionUID = 1L;
     }
 
-    public ChunkComparison(Engine engine, Sessions sessions, Chunk chunk, Supplier<F> files) {
+    public ChunkComparison(DiffEngine engine, Sessions sessions, Chunk chunk, Supplier<F> files) {
         this.engine = engine;
         this.sessions = sessions;
         this.chunk = chunk;

@@ -24,7 +24,7 @@ import io.tablediff.summary.TableSummary;
 import java.util.Optional;
 
 /** Gets the {@link WriteGuard} its numbers in a live run, and looks at the source once more before writes go. */
-record Guards(Engine engine, Sessions sessions, String run) {
+record Guards(DiffEngine engine, Sessions sessions, String run) {
     /** What the run has on a table. The witness is the chunk that was compared first, if there is one. */
     private record Standing(
             RunSpec spec, TablePair pair, TableFacts facts, TableSummary totals, Optional<TableRun.Witness> witness) {}

@@ -2,7 +2,8 @@ package io.tablediff.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Maps;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
 import io.tablediff.connection.Sessions;
 import io.tablediff.model.Outcome;
 import io.tablediff.repair.Fix;
@@ -28,7 +29,12 @@ import java.util.function.Consumer;
  * @param waiting takes the fixes that are to be tried again later
  */
 public record RepairJob(
-        Engine engine, Sessions sessions, String run, RepairOptions options, RepairLog output, Consumer<Fix> waiting) {
+        DiffEngine engine,
+        Sessions sessions,
+        String run,
+        RepairOptions options,
+        RepairLog output,
+        Consumer<Fix> waiting) {
     /** Hands over the records of the job's FlowFiles, one FlowFile at a time. */
     @FunctionalInterface
     public interface Input {
@@ -40,29 +46,27 @@ public record RepairJob(
         Optional<String> refusal = new Guards(engine, sessions, run).refuseWrites(fixes.table());
         return logged(
                 Map.of(label, fixes),
-                log -> input.read(
-                        tables(),
-                        all -> repairer(log)
-                                .applyEarly(
-                                        Refusals.filter(all, table -> refusal, engine.policy(), log),
-                                        fix -> waits(log, fix))));
+                log -> input.read(tables(), all -> {
+                    Repairer repairer = repairer(log);
+                    PeekingIterator<Fix> peeking = Iterators.peekingIterator(all);
+                    refusal.filter(cause -> peeking.hasNext())
+                            .ifPresent(cause -> repairer.refuse(peeking.peek().table(), cause));
+                    repairer.applyEarly(peeking, fix -> waits(log, fix));
+                }));
     }
 
     /** Applies the waiting fixes that this node holds, by their table's label, in an order that works across tables. */
     public Runnable applyWaiting(Map<String, Fixes> held, Agenda.Wave wave, Input input) {
         Guards guards = new Guards(engine, sessions, run);
-        Map<String, Optional<String>> refusals = Maps.toMap(
-                held.keySet(),
-                label -> guards.refuseWrites(requireNonNull(held.get(label)).table()));
         Agenda.Stuck fate = wave.stuckAmong(held.values());
         return logged(held, log -> {
             try (FixSpool spool = new FixSpool()) {
-                RepairTables tables = tables();
-                input.read(
-                        tables,
-                        all -> Refusals.filter(
-                                        all, table -> requireNonNull(refusals.get(table.label())), engine.policy(), log)
-                                .forEachRemaining(spool::add));
+                input.read(tables(), all -> all.forEachRemaining(spool::add));
+                Repairer repairer = repairer(log);
+                for (RepairTable table : spool.tables()) {
+                    guards.refuseWrites(requireNonNull(held.get(table.label())).table())
+                            .ifPresent(cause -> repairer.refuse(table, cause));
+                }
                 Map<RepairTable, String> refusedDeletes = new HashMap<>();
                 for (RepairTable table : spool.guardedTables(engine.policy())) {
                     guards.refuseDeletes(requireNonNull(held.get(table.label())).table())
@@ -71,7 +75,7 @@ public record RepairJob(
                                 log.refused(table, cause);
                             });
                 }
-                repairer(log).applyAll(spool, refusedDeletes, stuck -> {
+                repairer.applyAll(spool, refusedDeletes, stuck -> {
                     switch (fate) {
                         case WAITS -> waits(log, stuck);
                         case IS_DROPPED -> log.drops(stuck);

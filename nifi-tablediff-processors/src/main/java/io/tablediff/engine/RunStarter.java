@@ -33,7 +33,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 
 /** Decides what a trigger means: a new run, the resumption of an interrupted one, or nothing yet. */
-public record RunStarter(Engine engine, Sessions sessions, Trigger trigger) {
+public record RunStarter(DiffEngine engine, Sessions sessions, Trigger trigger) {
     /** A run of up to this many tables keeps their list in the state, and opens them all at once. */
     private static final int FEW_TABLES = 32;
 

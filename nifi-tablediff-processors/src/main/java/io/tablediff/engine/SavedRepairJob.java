@@ -23,13 +23,12 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Applies saved diff records. All that it is given make one job, so that order and the guards span the files. */
 public final class SavedRepairJob implements AutoCloseable {
-    private final Engine engine;
+    private final DiffEngine engine;
     private final Sessions sessions;
     private final RepairOptions options;
     private final WriteGuard guard;
@@ -38,7 +37,7 @@ public final class SavedRepairJob implements AutoCloseable {
     /** A hash of each table's rows of each kind, which tells one file from another. */
     private final Map<RepairTable, Map<DiffKind, Long>> hashes = new HashMap<>();
 
-    public SavedRepairJob(Engine engine, Sessions sessions, RepairOptions options) {
+    public SavedRepairJob(DiffEngine engine, Sessions sessions, RepairOptions options) {
         this.engine = engine;
         this.sessions = sessions;
         this.options = options;
@@ -52,7 +51,7 @@ public final class SavedRepairJob implements AutoCloseable {
     }
 
     public void apply(RepairLog log) {
-        Map<RepairTable, String> refusedWrites = new HashMap<>();
+        Repairer repairer = new Repairer(sessions, engine.policy(), options, log);
         Map<RepairTable, String> refusedDeletes = new HashMap<>();
         for (RepairTable table : fixes.tables()) {
             // An undo only takes back our own writes.
@@ -60,26 +59,12 @@ public final class SavedRepairJob implements AutoCloseable {
                 Supplier<Both<Long>> rows = Suppliers.memoize(() -> count(table));
                 refuseUpdates(table, rows)
                         .ifPresentOrElse(
-                                cause -> refusedWrites.put(table, cause),
+                                cause -> repairer.refuse(table, cause),
                                 () -> refuseDeletes(table, rows).ifPresent(cause -> refusedDeletes.put(table, cause)));
             }
         }
         refusedDeletes.forEach(log::refused);
-        Repairer repairer = new Repairer(sessions, engine.policy(), options, log);
-        Consumer<Fix> stuck = fix -> log.unapplied(fix, Outcome.FAILED, fix.reason());
-        if (refusedWrites.isEmpty()) {
-            repairer.applyAll(fixes, refusedDeletes, stuck);
-            return;
-        }
-        try (FixSpool allowed = new FixSpool()) {
-            Refusals.filter(
-                            fixes.read(sessions),
-                            table -> Optional.ofNullable(refusedWrites.get(table)),
-                            engine.policy(),
-                            log)
-                    .forEachRemaining(allowed::add);
-            repairer.applyAll(allowed, refusedDeletes, stuck);
-        }
+        repairer.applyAll(fixes, refusedDeletes, fix -> log.unapplied(fix, Outcome.FAILED, fix.reason()));
     }
 
     @Override

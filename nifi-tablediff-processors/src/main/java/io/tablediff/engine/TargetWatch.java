@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 
 /** Finds out, for one task, whether changes may be on their way to a chunk's target table. */
 final class TargetWatch {
-    private final Engine engine;
+    private final DiffEngine engine;
     private final Sessions sessions;
     private final Chunk chunk;
     private final Table target;
@@ -26,7 +26,7 @@ final class TargetWatch {
     /** What the run knows. The counters say nothing about others once the run itself has written. */
     private record Known(boolean repairs, boolean live, long lagMillis, Optional<Both<String>> countersAtStart) {}
 
-    TargetWatch(Engine engine, Sessions sessions, Chunk chunk, Table target) {
+    TargetWatch(DiffEngine engine, Sessions sessions, Chunk chunk, Table target) {
         this.engine = engine;
         this.sessions = sessions;
         this.chunk = chunk;

@@ -67,7 +67,7 @@ public class CompareAndBisect extends TableDiffProcessor {
             "fixes", "The same records, for ApplyRowFixes. A run repairs if this is connected when it starts.");
     static final Relationship FIX_SQL = optionalRelationship(
             "fix sql",
-            "A chunk's fixes as an SQL script. Its deletes are comments unless Max Delete Percent is 100, since a chunk cannot know the table's total.");
+            "A chunk's fixes as an SQL script. Its deletes are comments unless Max Delete Percent is 100, since a chunk cannot know the table's total. Max Update Percent is held against the chunk's own rows.");
     static final Relationship RECORDS =
             optionalRelationship("records", "A chunk's differences in the Record Writer's format.");
     static final Relationship WAITING =

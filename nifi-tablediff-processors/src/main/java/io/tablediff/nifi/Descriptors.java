@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Ints;
-import io.tablediff.engine.Engine;
+import io.tablediff.engine.DiffEngine;
 import io.tablediff.io.Json;
 import io.tablediff.model.DiffException;
 import java.math.BigDecimal;
@@ -40,7 +40,7 @@ final class Descriptors {
     private Descriptors() {}
 
     /** What the processor's service holds. */
-    static Engine engine(PropertyContext context) {
+    static DiffEngine engine(PropertyContext context) {
         return context.getProperty(SERVICE)
                 .asControllerService(ComparisonService.class)
                 .context();

@@ -44,6 +44,7 @@ record DifferenceOutput(Task task, FlowFile input, Chunk chunk, ChunkComparison<
             prepare(
                     session.putAllAttributes(
                             records, Attributes.file(chunk, "differences.jsonl", Attributes.JSON_LINES)),
+                    result,
                     fixesConnected,
                     outputs);
             delivery = comparison.count(result, fixesConnected);
@@ -68,7 +69,8 @@ record DifferenceOutput(Task task, FlowFile input, Chunk chunk, ChunkComparison<
                         : () -> task.store().tell(chunk.id().run(), new Event.ChunkDelivered(chunk.id())));
     }
 
-    private void prepare(FlowFile records, boolean fixesConnected, Map<FlowFile, Relationship> outputs) {
+    private void prepare(
+            FlowFile records, ChunkResult result, boolean fixesConnected, Map<FlowFile, Relationship> outputs) {
         ProcessSession session = task.session();
         RepairTable table = comparison.table();
         FlowFile differences = session.putAttribute(records, Attributes.STAGE, Attributes.DIFFERENCES);
@@ -95,12 +97,17 @@ record DifferenceOutput(Task task, FlowFile input, Chunk chunk, ChunkComparison<
             session.putAllAttributes(converted, Attributes.file(chunk, "records", requireNonNull(mimeType.get())));
         }
         if (task.context().hasConnection(CompareAndBisect.FIX_SQL)) {
-            writeScripts(records, outputs);
+            writeScripts(records, result, outputs);
         }
     }
 
-    private void writeScripts(FlowFile records, Map<FlowFile, Relationship> outputs) {
+    private void writeScripts(FlowFile records, ChunkResult result, Map<FlowFile, Relationship> outputs) {
         SyncPolicy policy = task.engine().policy();
+        // The rows of a window are the changed ones, and no measure of their table.
+        Optional<String> tooMany = chunk.window() != null
+                ? Optional.empty()
+                : new WriteGuard(policy)
+                        .refuseUpdates(result.found().changed(), result.rows().target());
         Optional<String> unguarded = new WriteGuard(policy)
                 .refuseDeletes(1, new Basis.Unknown("One chunk cannot tell whether Max Delete Percent holds"));
         RepairTable table = comparison.table();
@@ -112,7 +119,7 @@ record DifferenceOutput(Task task, FlowFile input, Chunk chunk, ChunkComparison<
                         .write(
                                 script,
                                 out -> new FixScript(task.sessions(), policy, side, out)
-                                        .write(fixes, any -> unguarded));
+                                        .write(fixes, any -> tooMany, any -> unguarded));
                 task.session()
                         .putAllAttributes(script, Attributes.file(chunk, FixScript.filename(side), Attributes.SQL));
             }

@@ -82,7 +82,7 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences, Map<S
                         .write(
                                 scripts.getLast(),
                                 out -> new FixScript(task.sessions(), policy, side, out)
-                                        .write(fixes, table -> refuseDeletes(table, fixes)));
+                                        .write(fixes, this::refuseWrites, table -> refuseDeletes(table, fixes)));
             }
             task.session().transfer(scripts, ReportDiffRuns.FILES);
             return true;
@@ -166,6 +166,11 @@ record RunFiles(Task task, RunSummary summary, List<FlowFile> differences, Map<S
     private static Consumer<DiffRecord> feed(HtmlReport report, FlowFile chunk) {
         return report.forChunk(
                 chunk.getAttribute(Attributes.TABLE), Attributes.chunkId(chunk).chunk());
+    }
+
+    private Optional<String> refuseWrites(RepairTable table) {
+        return Optional.ofNullable(tables.get(table.label()))
+                .flatMap(new WriteGuard(task.engine().policy())::refuseUpdates);
     }
 
     private Optional<String> refuseDeletes(RepairTable table, FixSpool fixes) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tablediff.connection.Sessions;
 import io.tablediff.engine.Components;
-import io.tablediff.engine.Engine;
+import io.tablediff.engine.DiffEngine;
 import io.tablediff.model.DiffException;
 import io.tablediff.sql.Cancellation;
 import java.util.Optional;
@@ -26,7 +26,7 @@ public abstract class TableDiffProcessor extends AbstractSessionFactoryProcessor
     static final Relationship FAILURE = relationship(
             "failure", "What could not be done, with the side, the table and the cause in tablediff.error.");
 
-    private volatile @Nullable Engine engine;
+    private volatile @Nullable DiffEngine engine;
 
     /** Not kept over a restart of NiFi, so that it tells of the operator's stops alone. */
     private volatile long stoppedAt;
@@ -48,7 +48,7 @@ public abstract class TableDiffProcessor extends AbstractSessionFactoryProcessor
 
     @OnScheduled
     public final void start(ProcessContext context) {
-        Engine shared = Descriptors.engine(context);
+        DiffEngine shared = Descriptors.engine(context);
         cancellation = new Cancellation();
         engine = shared;
         if (isPartOfEveryRun()) {
@@ -76,7 +76,7 @@ public abstract class TableDiffProcessor extends AbstractSessionFactoryProcessor
             context.yield();
             return;
         }
-        Engine shared = requireNonNull(engine);
+        DiffEngine shared = requireNonNull(engine);
         ProcessSession session = factory.createSession();
         try (Sessions sessions = shared.sessions(cancellation)) {
             Task task = new Task(context, factory, session, shared, sessions, getLogger(), new AtomicBoolean());
@@ -111,7 +111,7 @@ public abstract class TableDiffProcessor extends AbstractSessionFactoryProcessor
     }
 
     /** Empty if the processor has not run since NiFi started. */
-    Optional<Engine> lastEngine() {
+    Optional<DiffEngine> lastEngine() {
         return Optional.ofNullable(engine);
     }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.util.concurrent.RateLimiter;
 import io.tablediff.checkpoint.CheckpointStore;
 import io.tablediff.connection.Pools;
-import io.tablediff.engine.Engine;
+import io.tablediff.engine.DiffEngine;
 import io.tablediff.engine.Node;
 import io.tablediff.model.Both;
 import io.tablediff.model.DiffException;
@@ -86,7 +86,7 @@ public class TableDiffService extends AbstractControllerService implements Compa
             .flatMap(List::stream)
             .toList();
 
-    private volatile @Nullable Engine engine;
+    private volatile @Nullable DiffEngine engine;
     private volatile @Nullable ScheduledExecutorService clock;
 
     @Override
@@ -116,7 +116,7 @@ public class TableDiffService extends AbstractControllerService implements Compa
                 InstantSource.system(),
                 Descriptors.value(context, STALL_TIMEOUT, Descriptors::duration).orElseThrow(),
                 getLogger()::warn);
-        Engine enabled = new Engine(
+        DiffEngine enabled = new DiffEngine(
                 new Pools(
                         pools,
                         Descriptors.value(context, QUERY_TIMEOUT, Descriptors::duration)
@@ -143,12 +143,12 @@ public class TableDiffService extends AbstractControllerService implements Compa
     }
 
     @Override
-    public Engine context() {
+    public DiffEngine context() {
         return requireNonNull(engine);
     }
 
     /** Anything that escaped would end the schedule, and with it recovery and the Stall Timeout. */
-    private void watch(Engine watched) {
+    private void watch(DiffEngine watched) {
         try {
             watched.watchdog().tick().ifPresent(getLogger()::warn);
         } catch (DiffException e) {

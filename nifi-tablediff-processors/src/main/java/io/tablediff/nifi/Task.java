@@ -3,7 +3,7 @@ package io.tablediff.nifi;
 import io.tablediff.checkpoint.CheckpointStore;
 import io.tablediff.connection.Sessions;
 import io.tablediff.engine.Backoff;
-import io.tablediff.engine.Engine;
+import io.tablediff.engine.DiffEngine;
 import io.tablediff.engine.Failures;
 import io.tablediff.model.DiffException;
 import io.tablediff.sql.Cancellation;
@@ -30,7 +30,7 @@ record Task(
         ProcessContext context,
         ProcessSessionFactory factory,
         ProcessSession session,
-        Engine engine,
+        DiffEngine engine,
         Sessions sessions,
         ComponentLog log,
         AtomicBoolean hasMovedRun) {

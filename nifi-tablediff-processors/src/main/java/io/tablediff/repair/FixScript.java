@@ -57,12 +57,17 @@ public final class FixScript {
     /**
      * Statements that the policy, a guard or a hazard holds back are written as comments.
      *
+     * @param refuseWrites why none of a table's statements may run, if none may
      * @param refuseDeletes why a table's deletes must not run, if they must not
      */
-    public void write(FixSpool fixes, Function<RepairTable, Optional<String>> refuseDeletes) throws IOException {
+    public void write(
+            FixSpool fixes,
+            Function<RepairTable, Optional<String>> refuseWrites,
+            Function<RepairTable, Optional<String>> refuseDeletes)
+            throws IOException {
         text.comment("Mends the " + database + ". Rows that have changed since the comparison are left alone.");
         if (!fixes.tables().isEmpty()) {
-            new Body(fixes, Maps.toMap(fixes.tables(), refuseDeletes::apply)).write();
+            new Body(fixes, Maps.toMap(fixes.tables(), refuseDeletes::apply)).write(refuseWrites);
         }
         text.flush();
     }
@@ -85,13 +90,16 @@ public final class FixScript {
             this.writer = new UnitWriter(sessions, dialect.writes(), policy.triggers(), this);
         }
 
-        void write() {
+        void write(Function<RepairTable, Optional<String>> refuseWrites) {
             Preflight preflight = new Preflight(sessions, policy, null);
             for (RepairTable table : fixes.tables()) {
-                preflight.refusal(table, fixes.demand(table)).ifPresent(cause -> {
-                    refused.add(table);
-                    text.comment("Table " + table.label() + ": " + cause);
-                });
+                refuseWrites
+                        .apply(table)
+                        .or(() -> preflight.refusal(table, fixes.demand(table)))
+                        .ifPresent(cause -> {
+                            refused.add(table);
+                            text.comment("Table " + table.label() + ": " + cause);
+                        });
             }
             dialect.writes().scriptOpening().forEach(statement -> run(Sql.of(statement)));
             tally.begin();

@@ -49,6 +49,11 @@ public final class Repairer {
         this.vetoes = new Vetoes(log);
     }
 
+    /** Fails every write to the table, for a cause that the caller knows of. */
+    public void refuse(RepairTable table, String cause) {
+        vetoes.refuse(table, cause);
+    }
+
     /**
      * One quick pass while the comparison goes on. Deletes wait, and so do rows that meet a constraint or a lock. So does
      * a whole table that may have a hazard, since that can depend on differences which are still to be found.

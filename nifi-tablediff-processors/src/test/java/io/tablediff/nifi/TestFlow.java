@@ -3,6 +3,7 @@ package io.tablediff.nifi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.tablediff.engine.DiffEngine;
 import io.tablediff.io.Json;
 import io.tablediff.summary.RunSummary;
 import io.tablediff.testkit.TestDatabase;
@@ -23,6 +24,7 @@ import java.util.stream.Stream;
 import org.apache.nifi.components.state.Scope;
 import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.controller.ControllerService;
+import org.apache.nifi.processor.ProcessSession;
 import org.apache.nifi.processor.Relationship;
 import org.apache.nifi.reporting.InitializationException;
 import org.apache.nifi.util.MockFlowFile;
@@ -53,7 +55,7 @@ public final class TestFlow implements AutoCloseable {
     /** Each runner wants a service of its own; these all lead to the one real service. */
     private final class SharedService extends AbstractControllerService implements ComparisonService {
         @Override
-        public io.tablediff.engine.Engine context() {
+        public DiffEngine context() {
             return service.context();
         }
     }
@@ -169,6 +171,30 @@ public final class TestFlow implements AutoCloseable {
 
     public void stop() {
         runners.forEach(runner -> ((TableDiffProcessor) runner.getProcessor()).stop());
+    }
+
+    /** As when NiFi is killed: nothing watches the run, and the processors have no memory of it. */
+    public void shutDown() {
+        generate.disableControllerService(service);
+    }
+
+    public void emptyQueues() {
+        runners.forEach(runner -> {
+            ProcessSession session = runner.getProcessSessionFactory().createSession();
+            session.remove(session.get(Integer.MAX_VALUE));
+            session.commitAsync();
+        });
+    }
+
+    public DiffEngine engine() {
+        return service.context();
+    }
+
+    /** Keeps calling the workers. */
+    public TestFlow stepFor(Duration duration) {
+        Instant end = Instant.now().plus(duration);
+        until(() -> Instant.now().isAfter(end), this::step);
+        return this;
     }
 
     public TestFlow trigger() {

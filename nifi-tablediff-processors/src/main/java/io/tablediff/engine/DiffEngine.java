@@ -7,7 +7,7 @@ import io.tablediff.settings.SyncPolicy;
 import io.tablediff.sql.Cancellation;
 
 /** The engine on one node, which all the processors of a flow share. */
-public final class Engine {
+public final class DiffEngine {
     private final Pools pools;
     private final SyncPolicy policy;
     private final Node node;
@@ -18,7 +18,7 @@ public final class Engine {
     private final Planner planner;
     private final Confirmer confirmer;
 
-    public Engine(Pools pools, SyncPolicy policy, CheckpointStore store, Node node) {
+    public DiffEngine(Pools pools, SyncPolicy policy, CheckpointStore store, Node node) {
         this.pools = pools;
         this.policy = policy;
         this.node = node;
