@@ -1,10 +1,12 @@
 package io.tablediff.connection;
 
+import io.tablediff.model.DiffException;
 import io.tablediff.model.Limits;
 import io.tablediff.model.Side;
 import io.tablediff.model.TooLargeException;
 import io.tablediff.sql.Computed;
 import io.tablediff.sql.Cursor;
+import io.tablediff.sql.DatabaseException;
 import io.tablediff.sql.Projection;
 import io.tablediff.sql.RowStream;
 import io.tablediff.sql.Selectable;
@@ -113,6 +115,11 @@ public record BoundedReads(Session session, Runnable admitLargeRows) {
                     return Optional.empty();
                 }
             }
+        } catch (DatabaseException e) {
+            throw e;
+        } catch (DiffException unreadable) {
+            // Read plainly, the value fails again, with the name of its column.
+            return Optional.empty();
         }
         return Optional.of(rows);
     }

@@ -7,7 +7,9 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterators;
 import io.tablediff.connection.Sessions;
 import io.tablediff.model.Outcome;
+import io.tablediff.model.Side;
 import io.tablediff.settings.SyncPolicy;
+import io.tablediff.settings.TriggerPolicy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -63,8 +65,7 @@ public final class Repairer {
         Iterator<Fix> due = Iterators.filter(mended(fixes), fix -> {
             Optional<String> wait = fix.table().isGuardedDelete(fix.row().kind(), policy)
                     ? Optional.of("Deletes wait until the table is fully compared")
-                    : doubts.computeIfAbsent(
-                            fix.table(), table -> preflight.refusal(table, Demand.anything(table.match())));
+                    : doubts.computeIfAbsent(fix.table(), this::reasonToWait);
             wait.ifPresent(reason -> waiting.accept(fix.because(reason)));
             return wait.isEmpty();
         });
@@ -106,6 +107,15 @@ public final class Repairer {
         } finally {
             remaining.close();
         }
+    }
+
+    /** Tables whose triggers fire are mended first, as those may mend other tables, or trip over rows put there before. */
+    private Optional<String> reasonToWait(RepairTable table) {
+        boolean mayBeFilled = policy.triggers() == TriggerPolicy.FIRE
+                && table.written(Side.TARGET).triggers(sessions).known().isEmpty();
+        return mayBeFilled
+                ? Optional.of("Triggers of other tables may write this one")
+                : preflight.refusal(table, Demand.anything(table.match()));
     }
 
     /** Sleeps without a connection, the longer the more time has passed. False if it is time to give up. */

@@ -3,6 +3,7 @@ package io.tablediff.repair;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import com.google.common.math.LongMath;
 import io.tablediff.connection.Sessions;
 import io.tablediff.model.Row;
 import io.tablediff.plan.TableMatch;
@@ -13,11 +14,16 @@ import io.tablediff.sql.WriteKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** The statements of a script. Each names the values that it expects, and so leaves a row alone that has changed. */
 record ScriptStatements(Sessions sessions) {
+    /** Each statement counts the copies of its row. Above so many, one statement therefore writes them all. */
+    private static final int MOST_SINGLE_COPIES = 100;
 
     /** Why a script cannot do what a repair could, if it cannot. */
     static Optional<String> obstacle(Edit edit) {
@@ -39,15 +45,18 @@ record ScriptStatements(Sessions sessions) {
                 : Optional.empty();
     }
 
-    /** One for each row that the step writes. */
+    /** As a rule, one for each row that the step writes. */
     Stream<Sql> of(Step step) {
         Edit edit = step.edit();
         if (step.kind() == WriteKind.UPDATE && step.assigned().isEmpty()) {
             return Stream.empty();
         }
         long copies = edit.row().copies(edit.side());
+        if (rows(edit) > MOST_SINGLE_COPIES && edit.destination().writes().takesLongStatements()) {
+            return Stream.of(statement(step, copies, rows(edit)));
+        }
         return LongStream.range(0, rows(edit))
-                .mapToObj(done -> statement(step, step.from() == null ? copies + done : copies - done));
+                .mapToObj(done -> statement(step, step.from() == null ? copies + done : copies - done, 1));
     }
 
     static long rows(Edit edit) {
@@ -90,7 +99,8 @@ record ScriptStatements(Sessions sessions) {
         return Sql.join(" + ", terms);
     }
 
-    private Sql statement(Step step, long copies) {
+    /** Writes so many rows, if the table has so many copies. */
+    private Sql statement(Step step, long copies, long rows) {
         Table table = step.edit().written();
         FixSql sql = FixSql.of(step.edit());
         Row from = step.from();
@@ -102,8 +112,7 @@ record ScriptStatements(Sessions sessions) {
                     sql.insertInto(List.of()),
                     " SELECT ",
                     sql.values(row, List.of()),
-                    table.dialect().fromOneRow(),
-                    " WHERE ",
+                    rows == 1 ? table.dialect().fromOneRow() + " WHERE " : fromRows(rows) + " AND ",
                     hasCopies);
         }
         List<Sql> conditions =
@@ -116,7 +125,21 @@ record ScriptStatements(Sessions sessions) {
         }
         return sql.match().keyed()
                 ? sql.delete(condition)
-                : table.dialect().writes().deleteSome(table, condition, 1).orElse(sql.delete(condition));
+                : table.dialect().writes().deleteSome(table, condition, rows).orElse(sql.delete(condition));
+    }
+
+    /** For 25 rows, with a table of the ten digits: {@code FROM (digits) d0, (digits) d1 WHERE 1 * d0.d + 10 * d1.d < 25}. */
+    private static String fromRows(long rows) {
+        String digits = IntStream.range(0, 10)
+                .mapToObj(digit -> "SELECT " + digit + " AS d")
+                .collect(Collectors.joining(" UNION ALL "));
+        StringJoiner tables = new StringJoiner(", ");
+        StringJoiner number = new StringJoiner(" + ");
+        for (int place = 0; LongMath.pow(10, place) < rows; place++) {
+            tables.add("(" + digits + ") d" + place);
+            number.add(LongMath.pow(10, place) + " * d" + place + ".d");
+        }
+        return " FROM " + tables + " WHERE " + number + " < " + rows;
     }
 
     private static Sql count(Table table, Sql condition) {

@@ -128,8 +128,9 @@ final class UnitWriter {
 
     private void lift(Set<Relaxation> needed) {
         for (Relaxation rule : Relaxation.values()) {
-            if (needed.contains(rule) && lifted.add(rule)) {
+            if (needed.contains(rule) && !lifted.contains(rule)) {
                 sink.run(Sql.of(relaxation(rule).on()));
+                lifted.add(rule);
             } else if (rule != Relaxation.DEFERRED_CONSTRAINTS && !needed.contains(rule) && lifted.contains(rule)) {
                 sink.run(Sql.of(relaxation(rule).off()));
                 lifted.remove(rule);

@@ -38,13 +38,15 @@ record WriteRights(Sessions sessions, WrittenTable written, SyncPolicy policy) {
                     .ifPresent(cause -> refusals.add("A repair of " + kind.label() + " rows would fail. " + cause
                             + "; grant the right, or change the sync policy"));
         }
+        // The catalog is read next, which must not be done with the brief lock waits of a writing session.
+        sessions.release();
         return refusals;
     }
 
     Optional<String> refusalOf(Relaxation.Switch relaxation) {
         Session session = session();
         Optional<String> refusal = refusal(() -> session.update(Sql.of(relaxation.on())));
-        session.rollback();
+        sessions.release();
         return refusal.map(cause -> "the account lacks the right (" + cause + ")");
     }
 

@@ -1,5 +1,7 @@
 package io.tablediff.sql;
 
+import com.google.common.base.Ascii;
+import io.tablediff.model.DiffException;
 import io.tablediff.model.Row;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -12,13 +14,16 @@ public final class Cursor implements RowStream<Row> {
     private final Session session;
     private final PreparedStatement statement;
     private final ResultSet rows;
+    private final List<? extends Selectable> columns;
     private final ColumnType.Reader[] readers;
     private boolean exhausted;
+    private @Nullable String first;
 
     Cursor(Session session, PreparedStatement statement, ResultSet rows, List<? extends Selectable> columns) {
         this.session = session;
         this.statement = statement;
         this.rows = rows;
+        this.columns = columns;
         this.readers = columns.stream().map(Selectable::reader).toArray(ColumnType.Reader[]::new);
     }
 
@@ -38,9 +43,15 @@ public final class Cursor implements RowStream<Row> {
 
     public @Nullable String value(int position) {
         try {
-            return readers[position].read(rows, position + 1);
+            String value = readers[position].read(rows, position + 1);
+            if (position == 0) {
+                first = value;
+            }
+            return value;
         } catch (SQLException e) {
             throw session.failure(e);
+        } catch (DiffException e) {
+            throw unreadable(position, e);
         }
     }
 
@@ -65,5 +76,17 @@ public final class Cursor implements RowStream<Row> {
         } finally {
             session.release(statement);
         }
+    }
+
+    /** The first column is most often the key, and so tells which row it is. */
+    private DiffException unreadable(int position, DiffException cause) {
+        if (!(columns.get(position) instanceof Column column)) {
+            return cause;
+        }
+        String row = position > 0 && first != null && columns.getFirst() instanceof Column leading
+                ? " where " + leading.name() + " is " + Ascii.truncate(first, 80, "...")
+                : "";
+        return new DiffException("Column " + column.name() + " of the " + session.side() + " cannot be read" + row
+                + ". " + cause.getMessage());
     }
 }

@@ -76,4 +76,14 @@ class PreflightTest {
             assertThat(tables.inTarget("SELECT * FROM t")).isEqualTo("[[1, 0]]");
         }
     }
+
+    @Test
+    void columnsThatMariaDbHidesFailTheTableAndAViewIsTheWayOut() {
+        try (Tables tables = Tables.on(Engine.MARIADB).numbered(1).both("CREATE VIEW ids AS SELECT id FROM t");
+                LimitedAccount account = LimitedAccount.in(tables, "SELECT (id) ON t", "SELECT ON ids")) {
+            assertThat(account.flow().compare().table().error()).contains("compare a view");
+            assertThat(account.flow().set("Tables", "ids").compare().table().status())
+                    .isEqualTo(Status.EQUAL);
+        }
+    }
 }

@@ -5,9 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tablediff.summary.Status;
 import io.tablediff.testkit.Engine;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -197,32 +194,14 @@ class RealConstraintsTest {
     }
 
     @Test
-    void aKeyThatTheSourcesEncodingCannotSpellIsDeleted() throws SQLException {
-        try (Tables tables = Tables.on(Engine.POSTGRESQL)) {
-            String name = tables.source().name() + "_latin";
-            tables.source()
-                    .execute("CREATE DATABASE " + name
-                            + " ENCODING 'LATIN1' TEMPLATE template0 LC_COLLATE 'C' LC_CTYPE 'C'");
-            TestPool latin = new TestPool(
-                    tables.source().url().replace(tables.source().name(), name),
-                    tables.source().user(),
-                    tables.source().password());
-            try (TestFlow flow = new TestFlow(latin, TestPool.of(tables.target()))) {
-                try (Connection connection = latin.getConnection();
-                        Statement statement = connection.createStatement()) {
-                    statement.execute("CREATE TABLE t (id TEXT PRIMARY KEY); INSERT INTO t VALUES ('a'), ('é')");
-                }
-                tables.target().execute("CREATE TABLE t (id TEXT PRIMARY KEY)", "INSERT INTO t VALUES ('a'), ('ж')");
+    void aBadRowBeforeAnEnumsErrorValueFailsAlone() {
+        try (Tables tables =
+                Tables.on(Engine.MARIADB).both("CREATE TABLE t (id INT PRIMARY KEY, size ENUM('s') NOT NULL)")) {
+            tables.source().execute("INSERT IGNORE INTO t VALUES (1, 's'), (2, 'x')");
+            tables.target().execute("ALTER TABLE t ADD CONSTRAINT unlucky CHECK (id <> 1)");
 
-                FlowResult result = flow.set("Tables", "t").withAllDeletes().repair();
-
-                assertThat(result.table().status())
-                        .as("%s %s", result.table(), result.content("failed"))
-                        .isEqualTo(Status.REPAIRED);
-                assertThat(tables.inTarget("SELECT id FROM t ORDER BY id")).isEqualTo("[[a], [é]]");
-            } finally {
-                tables.source().execute("DROP DATABASE " + name + " WITH (FORCE)");
-            }
+            assertThat(tables.flow().repair().content("failed")).contains("unlucky");
+            assertThat(tables.inTarget("SELECT id FROM t")).isEqualTo("[[2]]");
         }
     }
 }

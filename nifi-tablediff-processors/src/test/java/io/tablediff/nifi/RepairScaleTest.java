@@ -6,6 +6,7 @@ import io.tablediff.model.Counts;
 import io.tablediff.model.Outcome;
 import io.tablediff.summary.Status;
 import io.tablediff.testkit.Engine;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -52,7 +53,7 @@ class RepairScaleTest {
             (inserts ? tables.source() : tables.target())
                     .execute(
                             inserts
-                                    ? "INSERT INTO t SELECT n, nullif(n + 1, 3001), repeat('x', 9000) FROM generate_series(1, 3000) n"
+                                    ? "INSERT INTO t SELECT n, nullif(n + 1, 3001), repeat('x', 18000) FROM generate_series(1, 3000) n"
                                     : "INSERT INTO t SELECT n, nullif(n - 1, 0), repeat('x', 9000) FROM generate_series(1, 3000) n");
             WatchedJdbc target = new WatchedJdbc(tables.target());
             try (TestFlow flow = new TestFlow(TestPool.of(tables.source()), target.pool())) {
@@ -68,7 +69,7 @@ class RepairScaleTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MYSQL"})
+    @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB"})
     void manyCopiesOfARowGoInSeveralTransactionsAndComeBack(Engine engine) {
         try (Tables tables = Tables.on(engine)
                 .numbered(4_000)
@@ -82,6 +83,15 @@ class RepairScaleTest {
             tables.assertSame("SELECT COUNT(*) FROM copies");
             tables.flow().apply(result.content("undo"));
             assertThat(tables.inTarget("SELECT COUNT(*) FROM copies")).isEqualTo("[[1]]");
+
+            for (String change : List.of("DELETE FROM copies WHERE v <> 7", "DELETE FROM copies")) {
+                tables.source().execute(change, "INSERT INTO copies VALUES (7)");
+                FlowResult compared = tables.flow().withAllDeletes().compare();
+                assertThat(compared.file("fix.sql").lines().filter(line -> line.matches("(INSERT|DELETE).*")))
+                        .hasSize(1);
+                FixScripts.run(tables.target(), compared);
+                tables.assertSame("SELECT COUNT(*) FROM copies");
+            }
         }
     }
 }

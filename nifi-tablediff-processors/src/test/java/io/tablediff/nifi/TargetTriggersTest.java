@@ -176,6 +176,25 @@ class TargetTriggersTest {
     }
 
     @Test
+    void fireMendsTheTablesWithTriggersFirst() {
+        try (Tables tables = withMissingPayment(Engine.MYSQL).both("CREATE TABLE copy (id INT PRIMARY KEY)")) {
+            tables.source().execute("INSERT INTO copy VALUES (2)");
+            tables.target()
+                    .execute(
+                            "UPDATE account SET total = 10",
+                            "CREATE TRIGGER copying AFTER INSERT ON t FOR EACH ROW INSERT INTO copy VALUES (NEW.id)");
+
+            FlowResult result = tables.flow()
+                    .set("Tables", "*")
+                    .set("Target Triggers", "Fire")
+                    .repair();
+
+            assertThat(result.summary().status()).as(result.content("failed")).isEqualTo(Status.REPAIRED);
+            assertThat(tables.inTarget(BALANCE)).isEqualTo("[[30]]");
+        }
+    }
+
+    @Test
     void aFailureUnderFireNamesTheTrigger() {
         try (Tables tables = withMissingPayment(Engine.MYSQL)) {
             tables.target()

@@ -95,8 +95,7 @@ record MySqlCatalog(boolean mariaDb) implements Catalog {
         if (columns.isEmpty()) {
             return new Table(table, dialect, columns, List.of(), 0, true);
         }
-        // The catalog hides columns that the account may not read. This fails if there are any.
-        session.query(Sql.of("SELECT * FROM ", dialect.quote(table), " LIMIT 0"), row -> true);
+        requireAllColumns(session, table);
         List<Index> indexes = indexes(session, table);
         Sql storage = Sql.of(
                 "SELECT table_rows, engine IS NULL OR engine IN (SELECT engine FROM information_schema.engines WHERE transactions = 'YES'), IFNULL(UNIX_TIMESTAMP(create_time), '') FROM information_schema.tables",
@@ -199,6 +198,20 @@ record MySqlCatalog(boolean mariaDb) implements Catalog {
     @Override
     public Optional<Sequence> sequence(Session session, Table table, Column column) {
         return mariaDb ? MariaDbSequence.behind(session, table, column) : Optional.empty();
+    }
+
+    /** The catalog hides columns that the account may not read, and even their number. They could differ unseen. */
+    private static void requireAllColumns(Session session, TableName table) {
+        try {
+            session.query(Sql.of("SELECT * FROM ", session.dialect().quote(table), " LIMIT 0"), row -> true);
+        } catch (DatabaseException e) {
+            if (e.reason() != DatabaseException.Cause.REFUSED) {
+                throw e;
+            }
+            throw new DiffException(
+                    e.getMessage()
+                            + ". An account that may read only some columns is not told which others there are, so Excluded Columns cannot be checked. Grant SELECT on the table, or compare a view of the readable columns");
+        }
     }
 
     private List<Index> indexes(Session session, TableName table) {

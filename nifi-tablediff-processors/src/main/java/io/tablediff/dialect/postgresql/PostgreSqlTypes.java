@@ -191,8 +191,13 @@ record PostgreSqlTypes(
                 ServerEncodings.holds(Splitter.on(' ').splitToList(collation).getFirst());
         boolean byCodePoint =
                 collation.matches("UTF8 [cb] (C|POSIX)( .*)?") && (name.equals("text") || name.equals("varchar"));
-        return asText(ValueKind.TEXT)
-                .length(modifier < 0 ? ColumnType.UNBOUNDED : modifier - HEADER)
+        ColumnType.Builder type = asText(ValueKind.TEXT);
+        if (collation.startsWith("SQL_ASCII")) {
+            // As text, one byte that is not UTF-8 would fail the whole statement, with no word of where it is.
+            type.select(column -> "convert_to(" + column + "::text, 'SQL_ASCII')")
+                    .reader(ServerEncodings::readAsUtf8);
+        }
+        return type.length(modifier < 0 ? ColumnType.UNBOUNDED : modifier - HEADER)
                 .order(byCodePoint ? "code points" : (name.equals("varchar") ? "text" : name) + " " + collation)
                 .accepts(value -> value.indexOf('\0') < 0
                         && encodable.test(value)

@@ -1,8 +1,14 @@
 package io.tablediff.dialect.postgresql;
 
+import com.google.common.base.Utf8;
+import io.tablediff.model.DiffException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Which texts a database can hold. It refuses any other even as a value to search for. */
 final class ServerEncodings {
@@ -23,5 +29,14 @@ final class ServerEncodings {
         }
         Charset charset = Charset.forName(name);
         return text -> charset.newEncoder().canEncode(text);
+    }
+
+    /** Reads the bytes of a text in a SQL_ASCII database, which may be in any encoding. */
+    static @Nullable String readAsUtf8(ResultSet row, int column) throws SQLException {
+        byte[] bytes = row.getBytes(column);
+        if (bytes != null && !Utf8.isWellFormed(bytes)) {
+            throw new DiffException("It holds bytes that are not valid UTF-8; correct them, or exclude the column");
+        }
+        return bytes == null ? null : new String(bytes, StandardCharsets.UTF_8);
     }
 }
