@@ -1,5 +1,7 @@
 package io.tablediff.repair;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tablediff.connection.Sessions;
 import io.tablediff.sql.Dialect;
 import io.tablediff.sql.ForeignKey;
@@ -31,9 +33,24 @@ final class Cascades {
                 .toList();
     }
 
-    /** Counts the rows that refer to the one that meets the condition, other than itself. */
-    static Sql countChildren(Table parent, ForeignKey key, Sql condition) {
+    /** Counts the rows that refer to the one that meets the condition, other than itself and those that let go of it in the given steps. */
+    static Sql countChildren(Table parent, ForeignKey key, Sql condition, List<Step> together) {
         Dialect dialect = parent.dialect();
+        List<Sql> leaving = together.stream()
+                .filter(step -> step.edit().written().name().equals(key.child())
+                        && step.edit().table().match().keyed()
+                        && step.from() != null
+                        && step.touches(key.childColumns()))
+                .map(step -> FixSql.of(step.edit()).hasKey(requireNonNull(step.from())))
+                .toList();
+        Sql children = leaving.isEmpty()
+                ? Sql.of(key.rowsOf(key.child(), dialect))
+                : Sql.of(
+                        "(SELECT * FROM ",
+                        key.rowsOf(key.child(), dialect),
+                        " WHERE CASE WHEN ",
+                        Sql.anyOf(leaving),
+                        " THEN 1 ELSE 0 END = 0)");
         List<String> referenced =
                 key.parentColumns().stream().map(dialect::quote).toList();
         Function<List<String>, String> joined = childColumns -> IntStream.range(0, referenced.size())
@@ -50,7 +67,7 @@ final class Cascades {
                 " WHERE ",
                 condition,
                 ") p JOIN ",
-                dialect.quote(key.child()),
+                children,
                 " c ON ",
                 joined.apply(key.childColumns()),
                 notItself);

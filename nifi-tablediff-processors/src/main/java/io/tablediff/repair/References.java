@@ -110,13 +110,13 @@ final class References {
                 .collect(Collectors.joining(" AND "));
         return Sql.of(
                 "SELECT COUNT(*) FROM ",
-                dialect.quote(key.child()),
+                key.rowsOf(key.child(), dialect),
                 " c WHERE (",
                 suspects,
                 ") AND ",
                 String.join(" IS NOT NULL AND ", child),
-                " IS NOT NULL AND NOT EXISTS (SELECT 1 FROM " + (key.inheritable() ? "ONLY " : ""),
-                dialect.quote(key.parent()),
+                " IS NOT NULL AND NOT EXISTS (SELECT 1 FROM ",
+                key.rowsOf(key.parent(), dialect),
                 " p WHERE ",
                 joined,
                 dialect.writes().shareClause(),

@@ -118,7 +118,7 @@ record ScriptStatements(Sessions sessions) {
         List<Sql> conditions =
                 Lists.newArrayList(sql.isExactly(from, List.of()), sql.match().keyed() ? Sql.EMPTY : hasCopies);
         Cascades.setOffBy(sessions, step, false)
-                .forEach(key -> conditions.add(counts(Cascades.countChildren(table, key, same), 0)));
+                .forEach(key -> conditions.add(counts(Cascades.countChildren(table, key, same, List.of()), 0)));
         Sql condition = Sql.and(conditions);
         if (step.to() != null) {
             return sql.update(step, condition);

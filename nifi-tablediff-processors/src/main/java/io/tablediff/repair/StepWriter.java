@@ -30,6 +30,7 @@ final class StepWriter implements UnitWriter.Sink {
     private final Map<Edit, LockedRow> locked;
     private final boolean allowCascades;
     private final List<Sql> statements = new ArrayList<>();
+    private List<Step> together = List.of();
     private long sent;
 
     // Neighbouring writes of one shape become one statement: inserts always, others where each would scan the table.
@@ -95,6 +96,11 @@ final class StepWriter implements UnitWriter.Sink {
         if (session.queryLong(check.orphans()) > 0) {
             throw new RowException(check.problem(), RowException.Reach.CONFLICT);
         }
+    }
+
+    @Override
+    public void together(List<Step> steps) {
+        together = steps;
     }
 
     void flush() {
@@ -222,7 +228,7 @@ final class StepWriter implements UnitWriter.Sink {
     private void refuseCascade(Step step, Sql row) {
         for (ForeignKey key : Cascades.setOffBy(sessions, step, allowCascades)) {
             flush();
-            if (session.queryLong(Cascades.countChildren(step.edit().written(), key, row)) > 0) {
+            if (session.queryLong(Cascades.countChildren(step.edit().written(), key, row, together)) > 0) {
                 throw new RowException(Cascades.refusal(key), RowException.Reach.CONFLICT);
             }
         }

@@ -36,6 +36,9 @@ final class UnitWriter {
 
         /** Keeps the transaction from committing if the check finds a row. */
         void check(References.Check check);
+
+        /** Until the next call, the steps are these, and none of them can cascade before all are written. */
+        default void together(List<Step> steps) {}
     }
 
     UnitWriter(Sessions sessions, Writes writes, TriggerPolicy triggers, Sink sink) {
@@ -79,34 +82,41 @@ final class UnitWriter {
     /** Where the engine has neither way, it gets the plain writes, and names the key that stops them. */
     private void writeKnot(List<Step> steps) {
         boolean skipsChecks = writes.relax(Relaxation.UNCHECKED_REFERENCES).isPresent();
-        boolean suspends = steps.stream().anyMatch(this::suspends);
-        if (skipsChecks || suspends || writes.together(List.of(Sql.EMPTY)).isEmpty()) {
+        boolean oneStatement = writes.together(List.of(Sql.EMPTY)).isPresent()
+                && steps.stream().noneMatch(this::suspends);
+        sink.together(skipsChecks || oneStatement || steps.stream().allMatch(this::isSuspendable) ? steps : List.of());
+        if (oneStatement) {
+            lift(Set.of());
+            List<Sql> statements = steps.stream()
+                    .flatMap(step -> sink.statements(step).stream())
+                    .toList();
+            if (!statements.isEmpty()) {
+                sink.run(writes.together(statements).orElseThrow());
+            }
+        } else {
             steps.forEach(step -> write(step, true));
-            return;
         }
-        lift(Set.of());
-        List<Sql> statements =
-                steps.stream().flatMap(step -> sink.statements(step).stream()).toList();
-        if (!statements.isEmpty()) {
-            sink.run(writes.together(statements).orElseThrow());
-        }
+        sink.together(List.of());
     }
 
-    private void write(Step step, boolean knotted) {
-        Set<Relaxation> needed = EnumSet.noneOf(Relaxation.class);
-        boolean suspendable = triggers == TriggerPolicy.SUSPEND
+    private boolean isSuspendable(Step step) {
+        return triggers == TriggerPolicy.SUSPEND
+                && writes.relax(Relaxation.SUSPENDED_TRIGGERS).isPresent()
                 && step.edit()
                         .destination()
                         .triggers(sessions)
                         .suspensionObstacle()
                         .isEmpty();
-        if (suspendable && (knotted || suspends(step))) {
+    }
+
+    private void write(Step step, boolean knotted) {
+        Set<Relaxation> needed = EnumSet.noneOf(Relaxation.class);
+        if (isSuspendable(step) && (knotted || suspends(step))) {
             needed.add(Relaxation.SUSPENDED_TRIGGERS);
         }
-        if (knotted) {
+        if (knotted && writes.relax(Relaxation.UNCHECKED_REFERENCES).isPresent()) {
             needed.add(Relaxation.UNCHECKED_REFERENCES);
         }
-        needed.removeIf(rule -> writes.relax(rule).isEmpty());
         if (!needed.isEmpty()) {
             unchecked.add(step);
         }

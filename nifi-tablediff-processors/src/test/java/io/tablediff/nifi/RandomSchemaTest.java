@@ -23,7 +23,9 @@ class RandomSchemaTest {
             List.of(Engine.POSTGRESQL, Engine.MYSQL, Engine.POSTGRESQL, Engine.MARIADB);
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("tablediff.schemas", 16));
+        // The last two meet a circle that cascades, and a child table under suspended triggers.
+        return IntStream.concat(
+                IntStream.range(0, Integer.getInteger("tablediff.schemas", 16)), IntStream.of(150, 104));
     }
 
     @ParameterizedTest
@@ -80,10 +82,9 @@ class RandomSchemaTest {
         }
     }
 
-    /** Rows of a circle that would cascade to each other are left, and so are tables whose triggers would fire. */
+    /** A table whose triggers would fire, and cannot be suspended, may be refused. */
     private static boolean isRepairable(RandomSchema.Shape shape, boolean suspends) {
-        return !(shape.required() && shape.referenceOptions().contains("CASCADE"))
-                && (shape.trigger().isEmpty() || (suspends && !shape.unique().contains("DEFERRABLE")));
+        return shape.trigger().isEmpty() || (suspends && !shape.unique().contains("DEFERRABLE"));
     }
 
     private static List<String> reasons(FlowResult result) {

@@ -8,6 +8,9 @@ import io.tablediff.sql.Sql;
 import io.tablediff.sql.Triggers;
 import io.tablediff.sql.UniqueRule;
 import io.tablediff.sql.WriteKind;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +33,7 @@ final class PostgreSqlConstraints {
             SELECT cn.nspname, c.relname, pn.nspname, p.relname, k.confdeltype IN ('c', 'n', 'd'), k.confupdtype IN ('c', 'n', 'd'),
                 ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = k.conrelid AND attnum = ANY (k.conkey) ORDER BY array_position(k.conkey, attnum)),
                 ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = k.confrelid AND attnum = ANY (k.confkey) ORDER BY array_position(k.confkey, attnum)),
-                k.condeferrable, p.relkind = 'r'
+                k.condeferrable, c.relkind = 'r', p.relkind = 'r'
             FROM keys k JOIN pg_class c ON c.oid = k.child JOIN pg_namespace cn ON cn.oid = c.relnamespace
             JOIN pg_class p ON p.oid = k.parent JOIN pg_namespace pn ON pn.oid = p.relnamespace
             ORDER BY k.conname""";
@@ -111,7 +114,7 @@ final class PostgreSqlConstraints {
                                 row.getBoolean(5),
                                 row.getBoolean(6),
                                 row.getBoolean(9),
-                                row.getBoolean(10)))
+                                inheritable(row)))
                 .stream()
                 .distinct()
                 .toList();
@@ -148,6 +151,17 @@ final class PostgreSqlConstraints {
                         .flatMap(trigger -> trigger.suspensionObstacle().stream())
                         .findFirst()
                         .orElse(""));
+    }
+
+    private static Set<TableName> inheritable(ResultSet row) throws SQLException {
+        Set<TableName> tables = new HashSet<>();
+        if (row.getBoolean(10)) {
+            tables.add(PostgreSqlCatalog.name(row, 1));
+        }
+        if (row.getBoolean(11)) {
+            tables.add(PostgreSqlCatalog.name(row, 3));
+        }
+        return tables;
     }
 
     /** Outside quotes, the driver takes the question mark of an operator for a parameter unless it is doubled. */
