@@ -56,7 +56,7 @@ public final class Checkpoint {
 
     /** The run of a trigger that could not start one. A live run stays as it is. */
     public void refuse(RunSummary failed) {
-        outbox.end(new Run.Ending(failed, 0, 0, 0, null, true, false)).forEach(warnings::add);
+        outbox.end(new Run.Ending(failed, 0, 0, 0, null, true)).forEach(warnings::add);
         triggered(failed.run());
     }
 

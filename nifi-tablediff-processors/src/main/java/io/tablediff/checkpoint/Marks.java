@@ -137,8 +137,8 @@ public final class Marks {
         }
         String scope = scope(run.comparison(), run.databases());
         long runs = runsBefore(scope, run.id()) + 1;
-        // A mark that was given to a table which was then replaced, or that triggers wrote to, proves nothing.
-        boolean doubtful = ending.identities() != null || ending.unverified();
+        // A mark proves nothing unless its table was confirmed to be the same at the end.
+        boolean doubtful = ending.identities() != null || ending.abandoned();
         for (String name : newestFirst(scope)) {
             boolean keep = run.id().equals(group(name).run())
                     ? !doubtful

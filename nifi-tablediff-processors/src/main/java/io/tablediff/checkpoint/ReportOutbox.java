@@ -112,8 +112,8 @@ public final class ReportOutbox {
         for (int number = 0; number < tables; number++) {
             add(whole.run(), new TableResult(number, 0, whole.tables().get(number)));
         }
-        Run.Ending ending = new Run.Ending(
-                whole.with(List.of(), List.of()), tables, tables, whole.differences(), null, false, false);
+        Run.Ending ending =
+                new Run.Ending(whole.with(List.of(), List.of()), tables, tables, whole.differences(), null, false);
         ended.put(whole.run(), new Ended(ending, null, 0));
     }
 

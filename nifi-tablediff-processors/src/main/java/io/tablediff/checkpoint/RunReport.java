@@ -40,10 +40,7 @@ public record RunReport(Run.Ending ending, List<ResultPage> pages, List<String> 
     /** Where triggers fired, a table is as good as it was in the second pass. */
     private TableSummary verified(TableSummary first, @Nullable TableResult second) {
         if (second == null) {
-            boolean missed = ending.unverified() && first.status().isClean();
-            return missed
-                    ? first.overruled(Status.INCOMPLETE, "Triggers fired, and the table was not compared again")
-                    : first;
+            return first;
         }
         TableSummary again = second.summary();
         if (again.status().isClean()
@@ -58,6 +55,11 @@ public record RunReport(Run.Ending ending, List<ResultPage> pages, List<String> 
     }
 
     private TableSummary confirmed(TableSummary table, TableResult result) {
+        if (ending.abandoned() && table.status().isClean()) {
+            return table.overruled(
+                    Status.INCOMPLETE,
+                    "No difference was left, but the run ended before it could confirm that the table is still the same");
+        }
         Map<Integer, Integer> identities = ending.identities();
         return identities == null || identities.getOrDefault(result.number(), result.identity()) == result.identity()
                 ? table

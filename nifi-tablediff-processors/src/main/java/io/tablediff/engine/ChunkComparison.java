@@ -118,7 +118,7 @@ public final class ChunkComparison<F extends FixSink> {
     /** Tells the run what the chunk holds. This comes before the records leave, so that no repair can lower the counts. */
     public Delivery count(ChunkResult result, boolean fixesConnected) {
         ChunkId id = chunk.id();
-        Optional<Event> sized = new Guards(engine, sessions, id.run()).size(chunk, work.plan(), result.found());
+        Optional<Event> sized = new Guards(engine, sessions, id.run()).size(chunk, work.plan(), result);
         return engine.store().update(change -> {
             sized.ifPresent(event -> change.tell(id.run(), event));
             Optional<ChunkState> state = change.tell(id.run(), new Event.ChunkCompared(id, result, fixesConnected))
@@ -176,7 +176,7 @@ public final class ChunkComparison<F extends FixSink> {
             Recheck state, Recheck.Terms before, boolean proven, Consumer<Consumer<Iterator<Fix>>> reader) {
         // Taken before the rows are read, which must be at least as old as the round counts as.
         long lookedAt = engine.store().now();
-        Look<F> look = new Look<>(table(), files);
+        SortedRecords<F> look = new SortedRecords<>(table(), files);
         reader.accept(records -> look.sort(sessions, state.confirmed(), records));
         long now = engine.store().now();
         boolean arrived = look.arrived && before.secondLook();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.tablediff.checkpoint.CheckpointStore;
 import io.tablediff.compare.TableProbes;
 import io.tablediff.connection.Sessions;
+import io.tablediff.model.Counts;
 import io.tablediff.plan.Layout;
 import io.tablediff.plan.TablePair;
 import io.tablediff.run.Event;
@@ -24,6 +25,11 @@ import java.util.concurrent.locks.ReentrantLock;
  * altered half way would otherwise be called equal by rows that it no longer has.
  */
 public final class Confirmer {
+    /** On a live table, up to this many rows or this share of a chunk may be on their way, and raise no doubt. */
+    private static final int ROWS_IN_FLIGHT = 10;
+
+    private static final double SHARE_IN_FLIGHT = 0.1;
+
     private final CheckpointStore store;
     private final RunCache cache;
     private final Watchdog watchdog;
@@ -68,24 +74,26 @@ public final class Confirmer {
                         TableRun table = requireNonNull(run.tables().get(number));
                         TablePair pair = table.pair();
                         Layout layout = table.facts().orElseThrow().layout();
-                        return (Runnable)
-                                () -> store.tell(spec.id(), confirmTable(sessions, spec, number, pair, layout));
+                        Optional<TableRun.Witness> witness =
+                                table.witness().filter(any -> table.summary().status() == Status.REPAIRED);
+                        return (Runnable) () ->
+                                store.tell(spec.id(), confirmTable(sessions, spec, number, pair, layout, witness));
                     });
         }));
     }
 
-    private Event confirmTable(Sessions sessions, RunSpec spec, int number, TablePair pair, Layout layout) {
+    private Event confirmTable(
+            Sessions sessions,
+            RunSpec spec,
+            int number,
+            TablePair pair,
+            Layout layout,
+            Optional<TableRun.Witness> witness) {
         try {
             Optional<String> doubt = Backoff.retrying(
-                            sessions,
-                            Backoff.RETRIES,
-                            () -> new TableProbes(
-                                            sessions,
-                                            cache.table(sessions, spec, pair, layout)
-                                                    .plan())
-                                    .sideWithoutFirstRows())
-                    .map(side -> "At the end the " + side + " has none of the " + side.other()
-                            + "'s first rows, so a table was emptied or replaced during the run. Run again");
+                    sessions,
+                    Backoff.RETRIES,
+                    () -> doubt(sessions, spec, cache.table(sessions, spec, pair, layout), witness));
             return new Event.TableConfirmed(number, doubt.orElse(null));
         } catch (Cancellation.CancelledException e) {
             throw e;
@@ -93,6 +101,21 @@ public final class Confirmer {
             return new Event.TableFailed(
                     number, "The table cannot be read at the end of the run. " + Failures.describe(e));
         }
+    }
+
+    /** A repair puts some first rows back into an emptied table, so a repaired table's first chunk is compared again. */
+    private static Optional<String> doubt(
+            Sessions sessions, RunSpec spec, TableWork table, Optional<TableRun.Witness> witness) {
+        return new TableProbes(sessions, table.plan())
+                .sideWithoutFirstRows()
+                .map(side -> "the " + side + " has none of the " + side.other() + "'s first rows")
+                .or(() -> witness.filter(first -> {
+                            Counts now = Witnesses.compareAgain(sessions, spec, table, first);
+                            return now.sourceOnly() + now.targetOnly()
+                                    > Math.max(ROWS_IN_FLIGHT, first.rows() * SHARE_IN_FLIGHT);
+                        })
+                        .map(first -> "one side lacks many rows that were right before"))
+                .map(sign -> "At the end " + sign + ", so a table was emptied or replaced during the run. Run again");
     }
 
     private void confirmRun(Sessions sessions, RunSpec spec, List<Integer> identified) {

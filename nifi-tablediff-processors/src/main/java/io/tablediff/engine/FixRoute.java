@@ -27,8 +27,13 @@ public enum FixRoute {
     /** The run no longer waits for it. */
     DROP;
 
-    /** A run with the means to route many FlowFiles. It is valid only while the checkpoint is being read. */
-    public static Function<Fixes, FixRoute> in(Run run, SyncPolicy policy) {
+    /**
+     * The route of any fixes in this run. The function is valid only while the checkpoint is being read.
+     *
+     * @param canHold false while the loop is full, so that holding more would halt the run. The guard then judges each
+     *     table by the part that is compared so far
+     */
+    public static Function<Fixes, FixRoute> in(Run run, SyncPolicy policy, boolean canHold) {
         Set<Integer> inWave = run.agenda().tablesInWave();
         return fixes -> {
             TableRun table = run.tables().get(fixes.table());
@@ -43,7 +48,8 @@ public enum FixRoute {
             if (run.header().permission() == Permission.SUSPENDED) {
                 return LATER;
             }
-            boolean mayWrite = table.state() == TableState.REPAIRING || !new WriteGuard(policy).guardsUpdates();
+            boolean mayWrite =
+                    table.state() == TableState.REPAIRING || !canHold || !new WriteGuard(policy).guardsUpdates();
             return switch (fixes.stage()) {
                 case SENT -> mayWrite ? APPLY : HOLD;
                 case HELD -> mayWrite ? APPLY : LATER;

@@ -1,25 +1,20 @@
 package io.tablediff.engine;
 
-import com.google.common.collect.EnumMultiset;
-import com.google.common.collect.Multiset;
-import com.google.common.primitives.Ints;
 import io.tablediff.compare.TableProbes;
 import io.tablediff.connection.Sessions;
 import io.tablediff.guard.Basis;
 import io.tablediff.guard.WriteGuard;
 import io.tablediff.model.Both;
 import io.tablediff.model.Counts;
-import io.tablediff.model.DiffKind;
 import io.tablediff.model.Side;
 import io.tablediff.plan.Chunk;
-import io.tablediff.plan.ChunkId;
 import io.tablediff.plan.TablePair;
 import io.tablediff.plan.TablePlan;
+import io.tablediff.run.ChunkResult;
 import io.tablediff.run.Event;
 import io.tablediff.run.RunSpec;
 import io.tablediff.run.TableFacts;
 import io.tablediff.run.TableRun;
-import io.tablediff.strategy.TableComparer;
 import io.tablediff.summary.TableSummary;
 import java.util.Optional;
 
@@ -29,9 +24,10 @@ record Guards(DiffEngine engine, Sessions sessions, String run) {
     private record Standing(
             RunSpec spec, TablePair pair, TableFacts facts, TableSummary totals, Optional<TableRun.Witness> witness) {}
 
-    /** A window's rows say nothing of how large its table is, so that is counted as far as the guard needs. */
-    Optional<Event> size(Chunk chunk, TablePlan plan, Counts found) {
-        if (chunk.window() == null || chunk.sweep() || found.total() == 0) {
+    /** The rows of a window or of a capped chunk say nothing of the table's size, so that is counted as far as needed. */
+    Optional<Event> size(Chunk chunk, TablePlan plan, ChunkResult result) {
+        Counts found = result.found();
+        if ((chunk.window() == null && !result.capped()) || chunk.sweep() || found.total() == 0) {
             return Optional.empty();
         }
         Counts earlier = standing(chunk.id().table())
@@ -114,32 +110,9 @@ record Guards(DiffEngine engine, Sessions sessions, String run) {
                         found,
                         table.totals().targetRows(),
                         witness.found(),
-                        compare(table, witness),
-                        witness.targetRows()))
+                        Witnesses.compareAgain(sessions, table.spec(), work(table), witness),
+                        witness.rows()))
                 .orElse(found);
-    }
-
-    private Counts compare(Standing table, TableRun.Witness witness) {
-        Chunk chunk = new Chunk(
-                new ChunkId(run, 0, 0, 0),
-                table.spec().databases(),
-                table.spec().comparison(),
-                table.pair(),
-                table.facts().layout(),
-                witness.range(),
-                witness.partition(),
-                null,
-                false,
-                null);
-        TableComparer comparer = work(table).comparer();
-        Multiset<DiffKind> kinds = EnumMultiset.create(DiffKind.class);
-        comparer.compare(
-                sessions,
-                chunk,
-                comparer.checksum(sessions, chunk),
-                (row, change) -> kinds.add(row.kind(), Ints.saturatedCast(row.records())));
-        sessions.release();
-        return Counts.of(kinds::count);
     }
 
     private static String sinceCompared(String refusal) {

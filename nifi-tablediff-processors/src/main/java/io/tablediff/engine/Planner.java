@@ -143,17 +143,17 @@ public final class Planner {
                         ? Optional.of(run.header().admitted())
                         : Optional.empty());
         next.ifPresent(first -> {
+            Event event;
             try {
                 List<TablePair> all =
                         Backoff.retrying(sessions, Backoff.RETRIES, () -> cache.selection(sessions, spec));
                 int from = first % all.size();
-                store.tell(
-                        spec.id(),
-                        new Event.TablesAdmitted(
-                                first, all.subList(from, Math.min(all.size(), from + TABLES_PER_ADMISSION))));
+                event = new Event.TablesAdmitted(
+                        first, all.subList(from, Math.min(all.size(), from + TABLES_PER_ADMISSION)));
             } catch (DiffException e) {
-                store.tell(spec.id(), new Event.Abandoned("The tables cannot be selected any more. " + e.getMessage()));
+                event = new Event.Abandoned("The tables cannot be selected any more. " + e.getMessage());
             }
+            store.tell(spec.id(), event);
         });
         return next.isPresent();
     }

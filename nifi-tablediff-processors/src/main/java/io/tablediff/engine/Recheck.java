@@ -88,8 +88,9 @@ public record Recheck(
         if (!terms.secondLook() || !position.isEmpty() || !(terms.live() || arrived)) {
             return false;
         }
-        long lag = Math.max(terms.lagMillis(), SECOND_LOOK_MILLIS);
-        return arrived || now - since < lag + Math.max(SECOND_LOOK_MILLIS, lag / 2);
+        // The margin is more than the time between two looks, since the chunk that shows the lag may look just after
+        // this one.
+        return arrived || now - since < terms.lagMillis() + Math.max(2 * SECOND_LOOK_MILLIS, terms.lagMillis() / 2);
     }
 
     /** Why a round that goes on must be given up, if it must. */

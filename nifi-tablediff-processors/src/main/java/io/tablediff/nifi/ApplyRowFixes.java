@@ -123,7 +123,8 @@ public class ApplyRowFixes extends TableDiffProcessor implements VerifiableProce
     static final Relationship UNDO = relationship(
             "undo", "For each batch, the records that take it back. They are queued before the database commits.");
     static final Relationship WAITING = relationship(
-            "waiting", "Fixes that wait for the end of the comparison. Connect it back to this processor.");
+            "waiting",
+            "Fixes that wait for the end of the comparison. Connect it back to this processor, with both back pressure thresholds at 0.");
 
     private static final List<PropertyDescriptor> PROPERTIES = List.of(
             Descriptors.SERVICE,

@@ -98,8 +98,10 @@ public class ChecksumChunks extends TableDiffProcessor {
     }
 
     private static void check(Task task, FlowFile flowFile, Chunk chunk) {
-        ChecksumResult verdict =
-                task.engine().cache().table(task.sessions(), chunk).comparer().checksum(task.sessions(), chunk);
+        // A sweep can span a whole table, so CompareAndBisect hashes it in pieces.
+        ChecksumResult verdict = chunk.sweep()
+                ? ChecksumResult.unchecked(chunk.range())
+                : task.engine().cache().table(task.sessions(), chunk).comparer().checksum(task.sessions(), chunk);
         boolean equal = verdict.suspects().isEmpty();
         task.session()
                 .transfer(

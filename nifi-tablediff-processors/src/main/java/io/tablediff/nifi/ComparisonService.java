@@ -10,5 +10,5 @@ import org.apache.nifi.controller.ControllerService;
 @CapabilityDescription("Gives the TableDiff processors of one flow their two databases and their shared checkpoint.")
 public interface ComparisonService extends ControllerService {
     /** Valid while the service stays enabled. It is a class, so NiFi puts no proxy around it. */
-    DiffEngine context();
+    DiffEngine engine();
 }

@@ -43,7 +43,7 @@ final class Descriptors {
     static DiffEngine engine(PropertyContext context) {
         return context.getProperty(SERVICE)
                 .asControllerService(ComparisonService.class)
-                .context();
+                .engine();
     }
 
     static PropertyDescriptor.Builder service(

@@ -108,7 +108,7 @@ public class GenerateChunkRanges extends TableDiffProcessor implements Verifiabl
             Optional.ofNullable(serviceId)
                     .filter(id -> isConfigurationRestored()
                             && getControllerServiceLookup().isControllerServiceEnabled(id))
-                    .map(id -> ((ComparisonService) getControllerServiceLookup().getControllerService(id)).context())
+                    .map(id -> ((ComparisonService) getControllerServiceLookup().getControllerService(id)).engine())
                     .or(this::lastEngine)
                     .ifPresent(engine -> engine.components().modified(getIdentifier(), property.getName()));
         } catch (DiffException e) {

@@ -37,7 +37,16 @@ record LiveRepair(Task task, RepairOptions options) {
             Fixes fixes = Attributes.fixes(input).orElseThrow();
             // Asked again, since the FlowFile may be newer than the checkpoint by which it was chosen.
             switch (task.store().read(checkpoint -> router(checkpoint).apply(input))) {
-                case APPLY -> apply(List.of(input), Map.of(input.getAttribute(Attributes.TABLE), fixes), null);
+                case APPLY -> {
+                    if (!canHold()) {
+                        task.store()
+                                .tell(
+                                        run,
+                                        new Event.RunNoted(
+                                                "The waiting loop of ApplyRowFixes was full, so Max Update Percent judged tables before they were fully compared. Set that connection's back pressure thresholds to 0"));
+                    }
+                    apply(List.of(input), Map.of(input.getAttribute(Attributes.TABLE), fixes), null);
+                }
                 case HOLD -> {
                     task.session()
                             .transfer(
@@ -151,6 +160,10 @@ record LiveRepair(Task task, RepairOptions options) {
         return Attributes.withStage(task.session(), child, Fixes.Stage.WAITING);
     }
 
+    private boolean canHold() {
+        return task.context().getAvailableRelationships().contains(ApplyRowFixes.WAITING);
+    }
+
     private <T> T take(Set<FixRoute> wanted, Function<Predicate<FlowFile>, T> taker) {
         return task.store().read(checkpoint -> {
             Function<FlowFile, FixRoute> router = router(checkpoint);
@@ -161,7 +174,7 @@ record LiveRepair(Task task, RepairOptions options) {
     /** Saved files are not the run's, and are left for later. */
     private Function<FlowFile, FixRoute> router(Checkpoint checkpoint) {
         Optional<Function<Fixes, FixRoute>> routes =
-                checkpoint.run().map(run -> FixRoute.in(run, task.engine().policy()));
+                checkpoint.run().map(run -> FixRoute.in(run, task.engine().policy(), canHold()));
         return flowFile -> Attributes.fixes(flowFile)
                 .map(fixes ->
                         checkpoint.run(flowFile.getAttribute(Attributes.RUN)).isPresent()

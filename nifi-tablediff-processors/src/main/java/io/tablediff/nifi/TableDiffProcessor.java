@@ -31,6 +31,8 @@ public abstract class TableDiffProcessor extends AbstractSessionFactoryProcessor
     /** Not kept over a restart of NiFi, so that it tells of the operator's stops alone. */
     private volatile long stoppedAt;
 
+    private volatile boolean started;
+
     private volatile Cancellation cancellation = new Cancellation();
 
     static Relationship relationship(String name, String description) {
@@ -61,12 +63,15 @@ public abstract class TableDiffProcessor extends AbstractSessionFactoryProcessor
                                     () -> context.hasConnection(CompareAndBisect.FIXES)),
                             stoppedAt);
         }
+        started = true;
     }
 
     @OnUnscheduled
     public final void stop() {
         cancellation.cancel();
-        stoppedAt = System.currentTimeMillis();
+        // NiFi also calls this after a start that has failed.
+        stoppedAt = started ? System.currentTimeMillis() : stoppedAt;
+        started = false;
         lastEngine().ifPresent(shared -> shared.components().stopped(getIdentifier()));
     }
 

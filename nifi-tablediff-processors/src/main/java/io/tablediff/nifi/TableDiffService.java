@@ -143,7 +143,7 @@ public class TableDiffService extends AbstractControllerService implements Compa
     }
 
     @Override
-    public DiffEngine context() {
+    public DiffEngine engine() {
         return requireNonNull(engine);
     }
 

@@ -73,9 +73,7 @@ public record Agenda(RunSpec spec, RunHeader header, NavigableMap<Integer, Table
 
     /** Whether there is planning to do, and room for this many more chunks. */
     public boolean canPlan(int chunks) {
-        return (header.permission == Permission.FULL || header.permission == Permission.NO_RECOVERY)
-                && (wantsTables() || !inState(TableState.PLANNING).isEmpty())
-                && hasRoom(chunks);
+        return mayIssue() && (wantsTables() || !inState(TableState.PLANNING).isEmpty()) && hasRoom(chunks);
     }
 
     /** The tables whose definitions have not been read yet. */
@@ -102,7 +100,17 @@ public record Agenda(RunSpec spec, RunHeader header, NavigableMap<Integer, Table
         return open == 0 || (open + chunks <= MOST_OPEN_CHUNKS && boundBytes < MOST_BOUND_BYTES);
     }
 
-    public int openChunks() {
+    boolean expectsFlowFiles() {
+        return tables.values().stream()
+                .anyMatch(
+                        table -> !table.chunks.isEmpty() || (table.repair != null && table.repair.parked.areQueued()));
+    }
+
+    private boolean mayIssue() {
+        return header.permission == Permission.FULL || header.permission == Permission.NO_RECOVERY;
+    }
+
+    private int openChunks() {
         return tables.values().stream().mapToInt(table -> table.chunks.size()).sum();
     }
 
@@ -117,7 +125,7 @@ public record Agenda(RunSpec spec, RunHeader header, NavigableMap<Integer, Table
     public List<ChunkId> lostChunks() {
         List<ChunkId> lost = new ArrayList<>();
         tables.forEach((number, table) -> table.chunks.forEach((chunk, open) -> {
-            if (open.state == ChunkState.LOST && header.permission != Permission.SUSPENDED) {
+            if (open.state == ChunkState.LOST && mayIssue()) {
                 lost.add(new ChunkId(spec.id(), number, chunk, open.attempt));
             }
         }));

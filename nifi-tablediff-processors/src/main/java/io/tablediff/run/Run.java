@@ -37,7 +37,7 @@ public final class Run {
      * @param recorded how many diff records went out
      * @param identities null unless a table was replaced or altered: each table's {@link TableResult#identity} at the end
      * @param abandoned whether the run ended before its tables were confirmed
-     * @param unverified whether it ended before it had compared them again, although triggers may have fired
+     *
      */
     public record Ending(
             RunSummary summary,
@@ -45,8 +45,7 @@ public final class Run {
             int results,
             long recorded,
             @Nullable Map<Integer, Integer> identities,
-            boolean abandoned,
-            boolean unverified) {}
+            boolean abandoned) {}
 
     /** A run as it was stored. */
     public Run(RunSpec spec, RunHeader header, NavigableMap<Integer, TableRun> tables) {
@@ -149,7 +148,7 @@ public final class Run {
                 if (header.mode == Mode.REPAIR
                         && restarted.stoppedAt() > header.triggeredAt
                         && header.permission != Permission.SUSPENDED) {
-                    header.permission = agenda().openChunks() > 0 ? Permission.QUEUED_WORK : Permission.NO_RECOVERY;
+                    header.permission = agenda().expectsFlowFiles() ? Permission.QUEUED_WORK : Permission.NO_RECOVERY;
                 }
             }
             case Event.WritesSeen seen -> {
@@ -291,7 +290,9 @@ public final class Run {
         if (header.permission == Permission.FULL) {
             chunks.forEach(chunk -> chunk.state = ChunkState.LOST);
             parked.forEach(ParkedFixes::lose);
-        } else if (!chunks.isEmpty() || !parked.isEmpty()) {
+        } else if (!chunks.isEmpty()
+                || !parked.isEmpty()
+                || (lost.fixes() && header.permission == Permission.QUEUED_WORK)) {
             header.permission = Permission.SUSPENDED;
         }
     }
@@ -358,7 +359,7 @@ public final class Run {
     }
 
     private void end(@Nullable Map<Integer, Integer> identities, boolean abandoned, long now) {
-        boolean unverified = header.firedTriggers && header.state != RunState.CONFIRMING;
+
         header.state = RunState.ENDED;
         ending = new Ending(
                 header.summary(spec, now),
@@ -366,8 +367,7 @@ public final class Run {
                 header.totals.tables,
                 header.totals.recorded,
                 identities,
-                abandoned,
-                unverified);
+                abandoned);
     }
 
     private TableRun.Context context() {

@@ -44,14 +44,14 @@ public final class TableRun {
     @Nullable
     TableRepair repair;
 
-    /** The chunk that was compared first. The guards compare it again, to see whether the source has changed since. */
+    /** The chunk that was compared first. It is compared again to see whether a side was emptied or overwritten since. */
     @Nullable
     Witness witness;
 
     /** Where the cutting of a round stands: so many chunks are cut, and the next starts after this bound. */
     public record Cursor(int next, @Nullable Row after) {}
 
-    public record Witness(KeyRange range, @Nullable Integer partition, long targetRows, Counts found) {}
+    public record Witness(KeyRange range, @Nullable Integer partition, long rows, Counts found) {}
 
     /** What a table needs to know of its run. */
     record Context(Mode mode, int maxRounds, boolean crowded) {}
@@ -319,11 +319,9 @@ public final class TableRun {
         totals.unstable += result.unstable();
         totals.found = totals.found.plus(result.found());
         totals.recorded += result.found().total();
-        if (witness == null
-                && !isIncremental()
-                && !result.capped()
-                && result.rows().target() > 0) {
-            witness = new Witness(chunk.range, chunk.partition, result.rows().target(), result.found());
+        long rows = Math.max(result.rows().source(), result.rows().target());
+        if (witness == null && !isIncremental() && !result.capped() && rows > 0) {
+            witness = new Witness(chunk.range, chunk.partition, rows, result.found());
         }
     }
 

@@ -108,7 +108,7 @@ class StateSizeTest {
         RunSpec spec = spec("run", 1, new ChangeBaseline(new Mark(2, 2, 0, null), Map.of(), Map.of(), null, List.of()));
 
         checkpoint.marks.endRun(
-                spec, new Run.Ending(RunSummary.failed("run", Map.of(), 0, 0, ""), 1, 0, 0, null, false, false));
+                spec, new Run.Ending(RunSummary.failed("run", Map.of(), 0, 0, ""), 1, 0, 0, null, false));
         Map<String, String> entries = new CheckpointCodec().encode(checkpoint);
 
         assertThat(CheckpointCodec.bytes(entries)).isLessThan(350_000);

@@ -43,13 +43,24 @@ class RecheckProtocolTest {
     @ParameterizedTest
     @ValueSource(longs = {0, 2_000, 7_000, 30_000, 120_000, 600_000})
     void aRoundOutlastsTheLagButNotByFar(long lagMillis) {
-        assertThat(endOfRound(lagMillis)).isBetween(lagMillis * 3 / 2, Math.max(15_000, lagMillis * 5 / 2));
+        assertThat(endOfRound(lagMillis)).isBetween(lagMillis * 3 / 2, Math.max(20_000, lagMillis * 5 / 2));
     }
 
     @Test
     void aChunkWithoutArrivalsWaitsForTheLagThatOthersShowed() {
         assertThat(BEGUN.goesOn(terms(true, 30_000), false, 40_000)).isTrue();
         assertThat(BEGUN.goesOn(terms(true, 30_000), false, 45_000)).isFalse();
+    }
+
+    @Test
+    void aChunkThatLooksJustBeforeTheOneThatShowsTheLagIsNeverDoneFirst() {
+        Recheck state = BEGUN;
+        for (long now = 5_000; now < 600_000; now += state.nextWait()) {
+            assertThat(state.goesOn(terms(true, state.lookedAfter()), false, now))
+                    .as("at %s", now)
+                    .isTrue();
+            state = state.looked(true, now);
+        }
     }
 
     @Test

@@ -126,6 +126,34 @@ class GuardsTest {
     }
 
     @Test
+    void theRowsThatMaxDifferencesLetsThroughAreHeldAgainstTheWholeTable() {
+        try (Tables tables = overwritten(999)) {
+            tables.flow()
+                    .set("Chunk Size", "50000")
+                    .set("Max Differences", "200")
+                    .repair();
+
+            assertThat(tables.inTarget(ZEROS)).isEqualTo("[[799]]");
+        }
+    }
+
+    @Test
+    void aFullLoopDoesNotHaltARepair() {
+        try (Tables tables = overwritten(50)) {
+            TestFlow flow = tables.flow().start(true).trigger().step();
+            flow.runnerOf("Dry Run").setRelationshipUnavailable(ApplyRowFixes.WAITING);
+
+            flow.step();
+
+            assertThat(tables.inTarget(ZEROS)).isEqualTo("[[0]]");
+            assertThat(flow.finish().summary().notes())
+                    .singleElement()
+                    .asString()
+                    .contains("back pressure");
+        }
+    }
+
+    @Test
     void aRepairThatWasOnlyStoppedGoesOn() {
         try (Tables tables = overwritten(200)) {
             tables.flow().start(true).trigger().step().step().stop();

@@ -124,6 +124,56 @@ class ProvenVerdictTest {
     }
 
     @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "H2"})
+    void aTargetThatIsEmptiedWhileItsFixesAreHeldIsNotRepaired(Engine engine) {
+        try (Tables tables = Tables.on(engine).numbered(1_000)) {
+            tables.target().execute("DELETE FROM t WHERE MOD(id, 10) = 0");
+            TestFlow flow = tables.flow()
+                    .set("Chunk Size", "500")
+                    .start(true)
+                    .trigger()
+                    .losing((relationship, flowFile) -> {
+                        if (relationship.equals("fixes")
+                                && flowFile.getContent().contains("\"1000\"")) {
+                            tables.target().execute("DELETE FROM t");
+                        }
+                        return false;
+                    });
+
+            assertThat(flow.finish().table().error()).contains("emptied");
+        }
+    }
+
+    @Test
+    void aTableThatEndedInARunWhichWasDiscardedGetsNeitherAVerdictNorAMark() {
+        try (Tables tables = Tables.on(Engine.POSTGRESQL)
+                .numbered(1_000)
+                .both(
+                        "CREATE TABLE a (id INT PRIMARY KEY, at TIMESTAMPTZ)",
+                        "INSERT INTO a VALUES (1, NULL), (2, NULL)")) {
+            TestFlow flow = tables.flow()
+                    .set("Tables", "a, t")
+                    .set("Change Detection", "Timestamp Columns")
+                    .set("Timestamp Columns", "at");
+            halfWay(tables, false)
+                    .step()
+                    .step()
+                    .step()
+                    .step()
+                    .step()
+                    .step()
+                    .step()
+                    .shutDown();
+            tables.target().execute("TRUNCATE a", "INSERT INTO a VALUES (1, NULL)");
+
+            assertThat(flow.compare().summary().tables())
+                    .noneMatch(
+                            table -> table.table().equals("a") && table.status().isClean());
+            assertThat(flow.finish().summary().tables().getFirst().sourceOnly()).isEqualTo(1);
+        }
+    }
+
+    @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MYSQL", "H2"})
     void aColumnThatTheSourceGainsMakesTheTableIncomplete(Engine engine) {
         try (Tables tables = Tables.on(engine).numbered(1_000)) {

@@ -55,8 +55,8 @@ public final class TestFlow implements AutoCloseable {
     /** Each runner wants a service of its own; these all lead to the one real service. */
     private final class SharedService extends AbstractControllerService implements ComparisonService {
         @Override
-        public DiffEngine context() {
-            return service.context();
+        public DiffEngine engine() {
+            return service.engine();
         }
     }
 
@@ -187,7 +187,7 @@ public final class TestFlow implements AutoCloseable {
     }
 
     public DiffEngine engine() {
-        return service.context();
+        return service.engine();
     }
 
     /** Keeps calling the workers. */

@@ -304,7 +304,7 @@ final class History {
     }
 
     private boolean takeFixes() {
-        Function<Fixes, FixRoute> routes = FixRoute.in(state.run(), policy);
+        Function<Fixes, FixRoute> routes = FixRoute.in(state.run(), policy, true);
         List<FixFile> due = new ArrayList<>(queuedFixes.stream()
                 .filter(file -> routes.apply(file.fixes()) != FixRoute.LATER)
                 .toList());

@@ -55,7 +55,7 @@ class BackPressureIT {
                         () -> Activity.of(flow).liveRun().isEmpty());
 
                 assertThat(flow.bulletinsAfter(-1)).isEmpty();
-                assertThat(flow.counter("Chunks Checksummed")).isEqualTo(51);
+                assertThat(flow.counter("Chunks Checksummed")).isEqualTo(50);
                 assertThat(List.of(flow.counter("Differences Found"), flow.counter("Rows Applied")))
                         .containsOnly((long) ORDERS.planted().size());
                 assertThat(Orders.digest(pair.target(), "TRUE")).isEqualTo(Orders.digest(pair.source(), "TRUE"));

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
  * One look at the records of a chunk that waits. It sorts them into files, and drops the rows that are no longer
  * differences.
  */
-final class Look<F extends FixSink> {
+final class SortedRecords<F extends FixSink> {
     /** The records that were confirmed before, and then the rows that both sides still hold as when the round began. */
     final F steady;
 
@@ -28,7 +28,7 @@ final class Look<F extends FixSink> {
 
     private final RepairTable table;
 
-    Look(RepairTable table, Supplier<F> files) {
+    SortedRecords(RepairTable table, Supplier<F> files) {
         this.table = table;
 
         this.steady = files.get();
