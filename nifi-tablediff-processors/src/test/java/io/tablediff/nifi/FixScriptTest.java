@@ -18,7 +18,10 @@ class FixScriptTest {
                             "UPDATE t SET v = 0 WHERE id <= 240",
                             "DELETE FROM t WHERE id > 245",
                             "INSERT INTO t VALUES (300, 0), (301, 0)");
-            FlowResult compared = tables.flow().withAllDeletes().compare();
+            FlowResult compared = tables.flow()
+                    .withAllDeletes()
+                    .set("Max Update Percent", "100")
+                    .compare();
             tables.target().execute("UPDATE t SET v = -1 WHERE id IN (7, 8, 300)", "INSERT INTO t VALUES (250, -1)");
 
             assertThatThrownBy(() -> FixScripts.run(tables.target(), compared))

@@ -88,8 +88,10 @@ class GivingWayTest {
             Random random = new Random(1);
             Duration longest = Duration.ZERO;
 
-            Future<FlowResult> repair = background.submit(
-                    () -> tables.flow().set("Excluded Columns", "hits").repair());
+            Future<FlowResult> repair = background.submit(() -> tables.flow()
+                    .set("Excluded Columns", "hits")
+                    .set("Max Update Percent", "100")
+                    .repair());
             while (!repair.isDone()) {
                 int first = 1 + random.nextInt(ROWS);
                 for (String row : List.of(
