@@ -1,17 +1,24 @@
 package io.tablediff.engine;
 
 import io.tablediff.checkpoint.CheckpointStore;
+import io.tablediff.model.DiffException;
 import io.tablediff.run.Event;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /**
  * Tells the run whether this node works on it, and notices when nobody does. If no node has anything queued either, the
  * run's FlowFiles are gone, through a crash, a dead node or an emptied queue.
  */
 public final class Watchdog {
+    private static final long TICK_MILLIS = 500;
     private static final Duration WAITING_BEAT = Duration.ofMillis(1_500);
     static final Duration SHORTEST_WAIT = Duration.ofSeconds(4);
     private static final int MOST_DOUBLINGS = 5;
@@ -51,8 +58,32 @@ public final class Watchdog {
         touched.set(true);
     }
 
-    /** To be called about twice a second. Returns what the operator should hear. */
-    public synchronized Optional<String> tick() {
+    /**
+     * Watches until the executor is closed. The first tick comes at once, so that a checkpoint of an earlier release is
+     * brought up to date before anybody reads it.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // The task catches its own errors and ends with the executor.
+    public ExecutorService start(Consumer<String> warnings) {
+        watch(warnings);
+        ScheduledExecutorService ticking = Executors.newSingleThreadScheduledExecutor(
+                Thread.ofPlatform().daemon().name("TableDiff watchdog").factory());
+        ticking.scheduleWithFixedDelay(() -> watch(warnings), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        return ticking;
+    }
+
+    /** Anything that escaped would end the schedule, and with it recovery and the Stall Timeout. */
+    private void watch(Consumer<String> warnings) {
+        try {
+            tick().ifPresent(warnings);
+        } catch (DiffException expected) {
+            // The processors report a checkpoint that is out of reach.
+        } catch (RuntimeException | Error e) {
+            warnings.accept("Cannot watch the run, and trying again: " + e);
+        }
+    }
+
+    /** Returns what the operator should hear. */
+    private Optional<String> tick() {
         boolean busy = touched.getAndSet(false) || tasks.get() > 0;
         Pulse pulse = store.read(checkpoint -> checkpoint
                         .run()

@@ -8,16 +8,13 @@ import io.tablediff.connection.Pools;
 import io.tablediff.engine.DiffEngine;
 import io.tablediff.engine.Node;
 import io.tablediff.model.Both;
-import io.tablediff.model.DiffException;
 import io.tablediff.settings.SyncPolicy;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ExecutorService;
 import java.util.stream.Stream;
 import org.apache.nifi.annotation.behavior.Stateful;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
@@ -87,7 +84,7 @@ public class TableDiffService extends AbstractControllerService implements Compa
             .toList();
 
     private volatile @Nullable DiffEngine engine;
-    private volatile @Nullable ScheduledExecutorService clock;
+    private volatile @Nullable ExecutorService clock;
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
@@ -100,7 +97,6 @@ public class TableDiffService extends AbstractControllerService implements Compa
     }
 
     @OnEnabled
-    @SuppressWarnings("FutureReturnValueIgnored") // The task catches its own errors and ends with the executor.
     public void onEnabled(ConfigurationContext context) {
         Both<Pools.Pool> pools = new Both<>(SOURCE_POOL, TARGET_POOL).map(property -> {
             DBCPService pool = context.getProperty(property).asControllerService(DBCPService.class);
@@ -126,13 +122,8 @@ public class TableDiffService extends AbstractControllerService implements Compa
                 store,
                 new Node(UUID.randomUUID().toString(), getNodeTypeProvider().isConfiguredForClustering()));
         enabled.components().serviceEnabled(getIdentifier(), Descriptors.changed(PROPERTIES, context));
-        // At once, so that a checkpoint of an earlier release is brought up to date before anybody reads it.
-        watch(enabled);
-        ScheduledExecutorService ticking = Executors.newSingleThreadScheduledExecutor(
-                Thread.ofPlatform().daemon().name("TableDiff watchdog").factory());
-        ticking.scheduleWithFixedDelay(() -> watch(enabled), 500, 500, TimeUnit.MILLISECONDS);
         engine = enabled;
-        clock = ticking;
+        clock = enabled.watchdog().start(getLogger()::warn);
     }
 
     @OnDisabled
@@ -145,17 +136,5 @@ public class TableDiffService extends AbstractControllerService implements Compa
     @Override
     public DiffEngine engine() {
         return requireNonNull(engine);
-    }
-
-    /** Anything that escaped would end the schedule, and with it recovery and the Stall Timeout. */
-    private void watch(DiffEngine watched) {
-        try {
-            watched.watchdog().tick().ifPresent(getLogger()::warn);
-        } catch (DiffException e) {
-            // The processors report a checkpoint that is out of reach, and far less often.
-            getLogger().debug("Cannot watch the run", e);
-        } catch (RuntimeException | Error e) {
-            getLogger().error("Cannot watch the run, and trying again", e);
-        }
     }
 }

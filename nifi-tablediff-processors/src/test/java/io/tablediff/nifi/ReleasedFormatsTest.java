@@ -15,6 +15,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AutoClose;
@@ -53,14 +54,7 @@ class ReleasedFormatsTest {
     @ParameterizedTest
     @ValueSource(strings = "0.1.0")
     void anInterruptedRepairGoesOn(String release) throws IOException, SQLException {
-        JsonNode stored = Json.MAPPER.readTree(resource(release, "interrupted.json"));
-        flow.start(true).restore(texts(stored.path("state")));
-        stored.path("queued")
-                .forEach(queued -> flow.enqueue(
-                        queued.path("from").asText(),
-                        texts(queued.path("attributes")),
-                        queued.path("content").asText()));
-
+        JsonNode stored = restore(release, "interrupted.json");
         flow.report();
         assertThat(flow.finish().summary().status()).isEqualTo(Status.EQUAL);
         FlowResult result = flow.trigger().finish();
@@ -85,6 +79,40 @@ class ReleasedFormatsTest {
 
         flow.apply(resource(release, "undo.jsonl"));
         assertThat(rows(target)).isEqualTo(before);
+    }
+
+    /** One chunk is repaired but for a delete that waits, the others wait for another look, and table u has a mark. */
+    @ParameterizedTest
+    @ValueSource(strings = "0.1.0")
+    void waitingFlowFilesAndMarksAreKept(String release) throws IOException, SQLException {
+        for (Connection side : List.of(source, target)) {
+            try (Statement statement = side.createStatement()) {
+                statement.execute(
+                        "CREATE TABLE u (id INT PRIMARY KEY, at TIMESTAMP WITH TIME ZONE); UPDATE t SET v = 0 WHERE id = 10");
+            }
+        }
+
+        restore(release, "waiting.json");
+
+        FlowResult result = flow.trigger().finish();
+
+        assertThat(result.summary().status()).isEqualTo(Status.REPAIRED);
+        assertThat(result.table().repairs()).containsEntry(Outcome.APPLIED, new Counts(6, 1, 1));
+        assertThat(result.file("differences.jsonl")).hasLineCount(8);
+        assertThat(rows(target)).isEqualTo(rows(source));
+        flow.set("Tables", "u").set("Change Detection", "Timestamp Columns").set("Timestamp Columns", "at");
+        assertThat(flow.compare().table().status()).isEqualTo(Status.UP_TO_DATE);
+    }
+
+    private JsonNode restore(String release, String name) throws IOException {
+        JsonNode stored = Json.MAPPER.readTree(resource(release, name));
+        flow.start(true).restore(texts(stored.path("state")));
+        stored.path("queued")
+                .forEach(queued -> flow.enqueue(
+                        queued.path("from").asText(),
+                        texts(queued.path("attributes")),
+                        queued.path("content").asText()));
+        return stored;
     }
 
     private static Connection create(String url, String drift) throws SQLException {

@@ -276,7 +276,7 @@ final class Trials {
     }
 
     private RunRequest repairing(TestTable table) throws IOException {
-        return request(Product.REPAIR, sides, table.name, "Delete From Target=true");
+        return request(Product.REPAIR, sides, table.name, "Delete From Target=true", "Assume Idle Target=true");
     }
 
     private Race race() {
