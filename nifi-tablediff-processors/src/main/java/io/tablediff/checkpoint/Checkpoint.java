@@ -5,6 +5,7 @@ import io.tablediff.run.Event;
 import io.tablediff.run.FinishedTable;
 import io.tablediff.run.Permission;
 import io.tablediff.run.Run;
+import io.tablediff.run.RunEnding;
 import io.tablediff.summary.RunSummary;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +57,7 @@ public final class Checkpoint {
 
     /** The run of a trigger that could not start one. A live run stays as it is. */
     public void refuse(RunSummary failed) {
-        outbox.end(new Run.Ending(failed, 0, 0, 0, null, true)).forEach(warnings::add);
+        outbox.end(new RunEnding(failed, 0, 0, 0, null, true)).forEach(warnings::add);
         triggered(failed.run());
     }
 

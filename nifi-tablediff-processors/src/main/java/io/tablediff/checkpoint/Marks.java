@@ -9,7 +9,7 @@ import io.tablediff.model.Limits;
 import io.tablediff.model.Mark;
 import io.tablediff.plan.TablePair;
 import io.tablediff.run.FinishedTable;
-import io.tablediff.run.Run;
+import io.tablediff.run.RunEnding;
 import io.tablediff.run.RunSpec;
 import io.tablediff.run.TableFacts;
 import io.tablediff.settings.Comparison;
@@ -130,7 +130,7 @@ public final class Marks {
         return notes;
     }
 
-    void endRun(RunSpec run, Run.Ending ending) {
+    void endRun(RunSpec run, RunEnding ending) {
         ChangeBaseline baseline = run.baseline();
         if (baseline == null) {
             return;

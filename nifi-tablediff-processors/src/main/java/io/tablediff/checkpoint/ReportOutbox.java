@@ -3,7 +3,7 @@ package io.tablediff.checkpoint;
 import static java.util.Objects.requireNonNull;
 
 import io.tablediff.run.FinishedTable;
-import io.tablediff.run.Run;
+import io.tablediff.run.RunEnding;
 import io.tablediff.run.TableResult;
 import io.tablediff.summary.RunSummary;
 import io.tablediff.summary.Status;
@@ -34,7 +34,7 @@ public final class ReportOutbox {
     Dropped dropped;
 
     /** The reporter is the service instance that has claimed the run, if one has. */
-    record Ended(Run.Ending ending, @Nullable String reporter, long claimedAt) {
+    record Ended(RunEnding ending, @Nullable String reporter, long claimedAt) {
         String run() {
             return ending.summary().run();
         }
@@ -100,7 +100,7 @@ public final class ReportOutbox {
     }
 
     /** Returns what the operator should hear. */
-    List<String> end(Run.Ending ending) {
+    List<String> end(RunEnding ending) {
         String run = ending.summary().run();
         ended.put(run, new Ended(ending, null, 0));
         return makeRoom(run);
@@ -112,8 +112,8 @@ public final class ReportOutbox {
         for (int number = 0; number < tables; number++) {
             add(whole.run(), new TableResult(number, 0, whole.tables().get(number)));
         }
-        Run.Ending ending =
-                new Run.Ending(whole.with(List.of(), List.of()), tables, tables, whole.differences(), null, false);
+        RunEnding ending =
+                new RunEnding(whole.with(List.of(), List.of()), tables, tables, whole.differences(), null, false);
         ended.put(whole.run(), new Ended(ending, null, 0));
     }
 

@@ -1,6 +1,6 @@
 package io.tablediff.checkpoint;
 
-import io.tablediff.run.Run;
+import io.tablediff.run.RunEnding;
 import io.tablediff.run.TableResult;
 import io.tablediff.summary.RunSummary;
 import io.tablediff.summary.Status;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An ended run with the results of its tables, from which its summary is put together. */
-public record RunReport(Run.Ending ending, List<ResultPage> pages, List<String> notes) {
+public record RunReport(RunEnding ending, List<ResultPage> pages, List<String> notes) {
     public RunReport with(List<ResultPage> archived) {
         return new RunReport(
                 ending, Stream.concat(archived.stream(), pages.stream()).toList(), notes);

@@ -13,6 +13,7 @@ import io.tablediff.run.RunSpec;
 import io.tablediff.run.RunState;
 import io.tablediff.run.TableRun;
 import io.tablediff.run.TableState;
+import io.tablediff.run.Witness;
 import io.tablediff.sql.Cancellation;
 import io.tablediff.summary.Status;
 import java.util.List;
@@ -74,7 +75,7 @@ public final class Confirmer {
                         TableRun table = requireNonNull(run.tables().get(number));
                         TablePair pair = table.pair();
                         Layout layout = table.facts().orElseThrow().layout();
-                        Optional<TableRun.Witness> witness =
+                        Optional<Witness> witness =
                                 table.witness().filter(any -> table.summary().status() == Status.REPAIRED);
                         return (Runnable) () ->
                                 store.tell(spec.id(), confirmTable(sessions, spec, number, pair, layout, witness));
@@ -83,12 +84,7 @@ public final class Confirmer {
     }
 
     private Event confirmTable(
-            Sessions sessions,
-            RunSpec spec,
-            int number,
-            TablePair pair,
-            Layout layout,
-            Optional<TableRun.Witness> witness) {
+            Sessions sessions, RunSpec spec, int number, TablePair pair, Layout layout, Optional<Witness> witness) {
         try {
             Optional<String> doubt = Backoff.retrying(
                     sessions,
@@ -104,8 +100,7 @@ public final class Confirmer {
     }
 
     /** A repair puts some first rows back into an emptied table, so a repaired table's first chunk is compared again. */
-    private static Optional<String> doubt(
-            Sessions sessions, RunSpec spec, TableWork table, Optional<TableRun.Witness> witness) {
+    private static Optional<String> doubt(Sessions sessions, RunSpec spec, TableWork table, Optional<Witness> witness) {
         return new TableProbes(sessions, table.plan())
                 .sideWithoutFirstRows()
                 .map(side -> "the " + side + " has none of the " + side.other() + "'s first rows")

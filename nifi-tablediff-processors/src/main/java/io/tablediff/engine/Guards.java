@@ -15,6 +15,7 @@ import io.tablediff.run.Event;
 import io.tablediff.run.RunSpec;
 import io.tablediff.run.TableFacts;
 import io.tablediff.run.TableRun;
+import io.tablediff.run.Witness;
 import io.tablediff.summary.TableSummary;
 import java.util.Optional;
 
@@ -22,7 +23,7 @@ import java.util.Optional;
 record Guards(DiffEngine engine, Sessions sessions, String run) {
     /** What the run has on a table. The witness is the chunk that was compared first, if there is one. */
     private record Standing(
-            RunSpec spec, TablePair pair, TableFacts facts, TableSummary totals, Optional<TableRun.Witness> witness) {}
+            RunSpec spec, TablePair pair, TableFacts facts, TableSummary totals, Optional<Witness> witness) {}
 
     /** The rows of a window or of a capped chunk say nothing of the table's size, so that is counted as far as needed. */
     Optional<Event> size(Chunk chunk, TablePlan plan, ChunkResult result) {

@@ -9,14 +9,14 @@ import io.tablediff.model.DiffKind;
 import io.tablediff.plan.Chunk;
 import io.tablediff.plan.ChunkId;
 import io.tablediff.run.RunSpec;
-import io.tablediff.run.TableRun;
+import io.tablediff.run.Witness;
 
 /** Compares a table's first chunk once more. What has changed there since shows what has happened to the table. */
 final class Witnesses {
     private Witnesses() {}
 
     /** The differences that the chunk has now. */
-    static Counts compareAgain(Sessions sessions, RunSpec run, TableWork table, TableRun.Witness witness) {
+    static Counts compareAgain(Sessions sessions, RunSpec run, TableWork table, Witness witness) {
         Chunk chunk = new Chunk(
                 new ChunkId(run.id(), 0, 0, 0),
                 run.databases(),

@@ -1,11 +1,8 @@
 package io.tablediff.run;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Maps;
 import io.tablediff.plan.TablePair;
 import io.tablediff.summary.Coverage;
-import io.tablediff.summary.RunSummary;
 import io.tablediff.summary.Status;
 import io.tablediff.summary.TableSummary;
 import java.util.ArrayList;
@@ -15,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -28,24 +24,7 @@ public final class Run {
     private final RunHeader header;
     private final NavigableMap<Integer, TableRun> tables;
     private final List<FinishedTable> finished = new ArrayList<>();
-    private @Nullable Ending ending;
-
-    /**
-     * How a run ended. The summary has no tables, as those have left before.
-     *
-     * @param results how many results have left
-     * @param recorded how many diff records went out
-     * @param identities null unless a table was replaced or altered: each table's {@link TableResult#identity} at the end
-     * @param abandoned whether the run ended before its tables were confirmed
-     *
-     */
-    public record Ending(
-            RunSummary summary,
-            int tables,
-            int results,
-            long recorded,
-            @Nullable Map<Integer, Integer> identities,
-            boolean abandoned) {}
+    private @Nullable RunEnding ending;
 
     /** A run as it was stored. */
     public Run(RunSpec spec, RunHeader header, NavigableMap<Integer, TableRun> tables) {
@@ -98,7 +77,7 @@ public final class Run {
         return taken;
     }
 
-    public Optional<Ending> ending() {
+    public Optional<RunEnding> ending() {
         return Optional.ofNullable(ending);
     }
 
@@ -131,7 +110,11 @@ public final class Run {
                 header.waits++;
                 header.clock.idled(now);
             }
-            case Event.WorkLost lost -> recover(lost, now);
+            case Event.WorkLost lost -> {
+                header.beat++;
+                header.clock.idled(now);
+                Recovery.recover(header, agenda(), lost);
+            }
             case Event.Resumed trigger -> {
                 header.trigger(trigger, spec.generator(), now);
                 header.resumed = true;
@@ -269,34 +252,6 @@ public final class Run {
         }
     }
 
-    private void recover(Event.WorkLost lost, long now) {
-        header.beat++;
-        header.clock.idled(now);
-        header.generating = false;
-        Set<Integer> inWave = agenda().tablesInWave();
-        List<ChunkRun> chunks = tables.values().stream()
-                .flatMap(table -> table.chunks.values().stream())
-                .filter(chunk -> lost.chunks() && (chunk.state != ChunkState.REPAIRING || lost.fixes()))
-                .toList();
-        List<ParkedFixes> parked = Maps.filterEntries(
-                        tables,
-                        table -> lost.fixes()
-                                && (inWave.contains(table.getKey())
-                                        || table.getValue().hasHeldFixesDue()))
-                .values()
-                .stream()
-                .map(table -> requireNonNull(table.repair).parked)
-                .toList();
-        if (header.permission == Permission.FULL) {
-            chunks.forEach(chunk -> chunk.state = ChunkState.LOST);
-            parked.forEach(ParkedFixes::lose);
-        } else if (!chunks.isEmpty()
-                || !parked.isEmpty()
-                || (lost.fixes() && header.permission == Permission.QUEUED_WORK)) {
-            header.permission = Permission.SUSPENDED;
-        }
-    }
-
     private void abandon(String cause, long now) {
         tables.values().forEach(table -> table.abandon(cause, context()));
         release();
@@ -361,7 +316,7 @@ public final class Run {
     private void end(@Nullable Map<Integer, Integer> identities, boolean abandoned, long now) {
 
         header.state = RunState.ENDED;
-        ending = new Ending(
+        ending = new RunEnding(
                 header.summary(spec, now),
                 spec.tables(),
                 header.totals.tables,

@@ -26,6 +26,25 @@ final class TableRepair {
 
     String refusal = "";
 
+    void judge(Event.UpdatesJudged judged, boolean crowded) {
+        if (judged.refusal() == null) {
+            passedChanges = Math.max(passedChanges, judged.changed());
+        } else if (refusal.isEmpty()) {
+            refusal = TableTotals.shorten(judged.refusal(), crowded);
+        }
+    }
+
+    /** Takes the result of a chunk that was counted before, and has been compared again. */
+    void recount(ChunkRun chunk, ChunkResult result, TableTotals totals) {
+        addFound(chunk, chunk.account().recount(result.found(), !result.capped()), totals);
+        // A row that is unstable now sends no fix, and must not pass for mended.
+        totals.unstable = chunk.sweep
+                ? Math.max(totals.unstable, result.unstable())
+                : totals.unstable + Math.max(0, result.unstable() - chunk.unstable);
+        chunk.unstable = Math.max(chunk.unstable, result.unstable());
+        totals.partial |= result.capped();
+    }
+
     /** Books a task's work on an open chunk, which the caller then settles. */
     void book(int number, ChunkRun chunk, Event.FixesTried tried, TableTotals totals) {
         addFound(chunk, chunk.account().book(tried.task(), tried.outcomes(), tried.waiting()), totals);
@@ -62,7 +81,7 @@ final class TableRepair {
     }
 
     /** Differences that turned up only after the chunk was counted. */
-    void addFound(ChunkRun chunk, Counts surplus, TableTotals totals) {
+    private void addFound(ChunkRun chunk, Counts surplus, TableTotals totals) {
         totals.found = totals.found.plus(chunk.pooled ? parked.account.withdraw(surplus) : surplus);
     }
 

@@ -3,12 +3,10 @@ package io.tablediff.run;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import io.tablediff.model.Counts;
 import io.tablediff.model.Outcome;
 import io.tablediff.model.Row;
 import io.tablediff.plan.ChunkId;
 import io.tablediff.plan.TablePair;
-import io.tablediff.sql.KeyRange;
 import io.tablediff.summary.TableSummary;
 import java.util.List;
 import java.util.Map;
@@ -44,14 +42,11 @@ public final class TableRun {
     @Nullable
     TableRepair repair;
 
-    /** The chunk that was compared first. It is compared again to see whether a side was emptied or overwritten since. */
     @Nullable
     Witness witness;
 
     /** Where the cutting of a round stands: so many chunks are cut, and the next starts after this bound. */
     public record Cursor(int next, @Nullable Row after) {}
-
-    public record Witness(KeyRange range, @Nullable Integer partition, long rows, Counts found) {}
 
     /** What a table needs to know of its run. */
     record Context(Mode mode, int maxRounds, boolean crowded) {}
@@ -92,7 +87,7 @@ public final class TableRun {
                     totals.guardTargetRows =
                             Math.max(totals.guardTargetRows, sized.rows().target());
                 });
-            case Event.UpdatesJudged judged -> when(repair != null, () -> judge(judged, run));
+            case Event.UpdatesJudged judged -> when(repair != null, () -> repair().judge(judged, run.crowded()));
             case Event.TableConfirmed confirmed ->
                 when(state == TableState.CONFIRMING, () -> {
                     totals.stoppedBy = TableTotals.shorten(Strings.nullToEmpty(confirmed.doubt()), run.crowded());
@@ -285,13 +280,7 @@ public final class TableRun {
         if (chunk.account == null) {
             countFirst(chunk, result);
         } else if (repair != null) {
-            repair.addFound(chunk, chunk.account.recount(result.found(), !result.capped()), totals);
-            // A row that is unstable now sends no fix, and must not pass for mended.
-            totals.unstable = chunk.sweep
-                    ? Math.max(totals.unstable, result.unstable())
-                    : totals.unstable + Math.max(0, result.unstable() - chunk.unstable);
-            chunk.unstable = Math.max(chunk.unstable, result.unstable());
-            totals.partial |= result.capped();
+            repair.recount(chunk, result, totals);
         }
         if (!differs || verifying) {
             settle(compared.id().chunk(), Outcome.UNFINISHED);
@@ -312,13 +301,7 @@ public final class TableRun {
         chunk.account = new FixAccount();
         chunk.account.owe(result.found());
         chunk.unstable = result.unstable();
-        totals.anyCompared = true;
-        totals.partial |= result.capped();
-        totals.sourceRows += result.rows().source();
-        totals.targetRows += result.rows().target();
-        totals.unstable += result.unstable();
-        totals.found = totals.found.plus(result.found());
-        totals.recorded += result.found().total();
+        totals.count(result);
         long rows = Math.max(result.rows().source(), result.rows().target());
         if (witness == null && !isIncremental() && !result.capped() && rows > 0) {
             witness = new Witness(chunk.range, chunk.partition, rows, result.found());
@@ -334,14 +317,6 @@ public final class TableRun {
             settle(tried.fixes().firstChunk(), Outcome.UNFINISHED);
         } else {
             repair().book(tried, totals);
-        }
-    }
-
-    private void judge(Event.UpdatesJudged judged, Context run) {
-        if (judged.refusal() == null) {
-            repair().passedChanges = Math.max(repair().passedChanges, judged.changed());
-        } else if (repair().refusal.isEmpty()) {
-            repair().refusal = TableTotals.shorten(judged.refusal(), run.crowded());
         }
     }
 

@@ -66,6 +66,17 @@ final class TableTotals {
         return Ascii.truncate(message, crowded ? 60 : 500, "...");
     }
 
+    /** Adds a chunk that is compared for the first time. */
+    void count(ChunkResult result) {
+        anyCompared = true;
+        partial |= result.capped();
+        sourceRows += result.rows().source();
+        targetRows += result.rows().target();
+        unstable += result.unstable();
+        found = found.plus(result.found());
+        recorded += result.found().total();
+    }
+
     void note(String note) {
         if (notes.size() < MOST_NOTES && !notes.contains(note)) {
             notes.add(note);

@@ -14,6 +14,7 @@ import io.tablediff.plan.TablePair;
 import io.tablediff.run.ChunkResult;
 import io.tablediff.run.Event;
 import io.tablediff.run.Run;
+import io.tablediff.run.RunEnding;
 import io.tablediff.run.RunSpec;
 import io.tablediff.run.TableFacts;
 import io.tablediff.settings.ChangeDetection;
@@ -108,7 +109,7 @@ class StateSizeTest {
         RunSpec spec = spec("run", 1, new ChangeBaseline(new Mark(2, 2, 0, null), Map.of(), Map.of(), null, List.of()));
 
         checkpoint.marks.endRun(
-                spec, new Run.Ending(RunSummary.failed("run", Map.of(), 0, 0, ""), 1, 0, 0, null, false));
+                spec, new RunEnding(RunSummary.failed("run", Map.of(), 0, 0, ""), 1, 0, 0, null, false));
         Map<String, String> entries = new CheckpointCodec().encode(checkpoint);
 
         assertThat(CheckpointCodec.bytes(entries)).isLessThan(350_000);

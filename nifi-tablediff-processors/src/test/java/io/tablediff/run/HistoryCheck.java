@@ -29,7 +29,7 @@ record HistoryCheck(
         int swapped,
         Multiset<String> seen) {
     void check(ModelState state) {
-        Run.Ending ending = state.ending();
+        RunEnding ending = state.ending();
         Status status = ending.summary().status();
         List<TableSummary> summaries = state.tables();
         seen.add(status.label());

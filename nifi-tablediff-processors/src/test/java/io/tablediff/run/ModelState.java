@@ -76,7 +76,7 @@ final class ModelState {
         return inMemory.ending().isPresent() ? null : inMemory;
     }
 
-    Run.Ending ending() {
+    RunEnding ending() {
         return inMemory == null ? report().ending() : inMemory.ending().orElseThrow();
     }
 
