@@ -15,7 +15,6 @@ import io.tablediff.repair.RepairTables;
 import io.tablediff.repair.Repairer;
 import io.tablediff.run.Agenda;
 import io.tablediff.run.Fixes;
-import io.tablediff.settings.TriggerPolicy;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
@@ -87,8 +86,7 @@ public record RepairJob(
     }
 
     private Runnable logged(Map<String, Fixes> fixes, Consumer<RunRepairLog> work) {
-        RunRepairLog log = new RunRepairLog(
-                engine.store(), run, fixes, output, engine.policy().triggers() == TriggerPolicy.FIRE);
+        RunRepairLog log = new RunRepairLog(engine.store(), run, fixes, output);
         try {
             work.accept(log);
             return log::finished;

@@ -31,10 +31,11 @@ final class RunRepairLog implements RepairLog {
     private final CheckpointStore store;
     private final String run;
     private final RepairLog output;
-    private final boolean firesTriggers;
+
     private final String task = UUID.randomUUID().toString().substring(0, 8);
     private final Map<String, Progress> tables = new LinkedHashMap<>();
     private int sequence;
+    private boolean firesTriggers;
 
     /** One table's share of the task. */
     private static final class Progress {
@@ -59,11 +60,11 @@ final class RunRepairLog implements RepairLog {
     }
 
     /** The fixes come by their table's label. */
-    RunRepairLog(CheckpointStore store, String run, Map<String, Fixes> fixes, RepairLog output, boolean firesTriggers) {
+    RunRepairLog(CheckpointStore store, String run, Map<String, Fixes> fixes, RepairLog output) {
         this.store = store;
         this.run = run;
         this.output = output;
-        this.firesTriggers = firesTriggers;
+
         fixes.forEach((label, ofTable) -> tables.put(label, new Progress(ofTable)));
     }
 
@@ -85,6 +86,11 @@ final class RunRepairLog implements RepairLog {
             throw new Cancellation.CancelledException();
         }
         output.undo(records);
+    }
+
+    @Override
+    public void triggersFired(RepairTable table) {
+        firesTriggers = true;
     }
 
     @Override

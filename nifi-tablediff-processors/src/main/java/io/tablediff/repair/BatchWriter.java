@@ -194,7 +194,7 @@ final class BatchWriter {
             applied += fixes.size();
             log.applied(fixes, result.written().getFirst().edit().database());
         });
-        result.fired().forEach(log::triggersFired);
+
         for (LockedRow row : result.written()) {
             List<Fix> all = row.edit().fixes();
             all.subList(0, all.size() - row.count()).forEach(fix -> Skip.ALREADY_RIGHT.report(fix, log));

@@ -22,6 +22,6 @@ public interface RepairLog {
         note(table, cause);
     }
 
-    /** A commit has fired the table's triggers, which may have written any other table. */
+    /** The transaction that is about to commit has fired the table's triggers, which may have written any other table. */
     default void triggersFired(RepairTable table) {}
 }

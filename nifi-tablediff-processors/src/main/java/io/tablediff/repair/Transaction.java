@@ -36,12 +36,8 @@ final class Transaction {
     private final Map<Edit, Outcome> skipped = new LinkedHashMap<>();
     private final Set<RepairTable> fired = new LinkedHashSet<>();
 
-    /**
-     * What became of the edits.
-     *
-     * @param fired the tables whose triggers ran
-     */
-    record Result(List<LockedRow> written, Map<Edit, Outcome> skipped, Set<RepairTable> fired) {}
+    /** What became of the edits. */
+    record Result(List<LockedRow> written, Map<Edit, Outcome> skipped) {}
 
     Transaction(Sessions sessions, Session session, TriggerPolicy triggers, RepairOptions options) {
         this.sessions = sessions;
@@ -71,10 +67,11 @@ final class Transaction {
             write(units.stream().map(unit -> unit.only(due::containsKey)).toList());
             List<Fix> undo = new ArrayList<>();
             Edit.byTable(List.copyOf(due.keySet())).forEach(ofTable -> undo.addAll(readBack(ofTable)));
+            fired.forEach(log::triggersFired);
             log.undo(undo);
             session.commit();
         }
-        return new Result(List.copyOf(due.values()), skipped, fired);
+        return new Result(List.copyOf(due.values()), skipped);
     }
 
     private void write(List<Unit> units) {

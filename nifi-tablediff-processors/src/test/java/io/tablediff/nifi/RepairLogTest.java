@@ -37,7 +37,7 @@ class RepairLogTest implements RepairLog {
     private boolean refusesUndo;
 
     @ParameterizedTest
-    @CsvSource({"REFUSE, '[refused, FAILED]'", "FIRE, '[undo 1, applied 1, fired]'", "SUSPEND, '[undo 1, applied 1]'"})
+    @CsvSource({"REFUSE, '[refused, FAILED]'", "FIRE, '[fired, undo 1, applied 1]'", "SUSPEND, '[undo 1, applied 1]'"})
     void itHearsOfHazardsAndOfTriggersThatFired(TriggerPolicy triggers, String expected) {
         try (Tables tables = Tables.on(Engine.POSTGRESQL).numbered(1)) {
             tables.target()
