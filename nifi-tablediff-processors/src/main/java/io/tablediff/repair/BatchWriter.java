@@ -5,9 +5,12 @@ import com.google.common.util.concurrent.Striped;
 import io.tablediff.connection.Sessions;
 import io.tablediff.model.DiffException;
 import io.tablediff.model.Outcome;
+import io.tablediff.model.TableName;
 import io.tablediff.settings.TriggerPolicy;
 import io.tablediff.sql.Access;
 import io.tablediff.sql.DatabaseException;
+import io.tablediff.sql.ForeignKey;
+import io.tablediff.sql.Relaxation;
 import io.tablediff.sql.Session;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -159,7 +162,7 @@ final class BatchWriter {
             metLocks = true;
             reason = "Another transaction holds a lock that the row needs. " + reason;
         } else {
-            reason += hint(first, knotted);
+            reason += hint(first, isConflict(failure), knotted);
         }
         for (Edit edit : edits) {
             for (Fix fix : edit.fixes()) {
@@ -172,13 +175,24 @@ final class BatchWriter {
         }
     }
 
-    private String hint(Edit edit, boolean knotted) {
-        List<String> fired = edit.destination()
-                .triggers(sessions)
-                .firedBy(Set.of(Step.whole(edit).kind()));
+    private String hint(Edit edit, boolean conflict, boolean knotted) {
+        WrittenTable table = edit.destination();
+        Optional<TableName> refusedParent = table.constraints(sessions).foreignKeys().stream()
+                .filter(key -> conflict && key.child().equals(edit.written().name()))
+                .map(ForeignKey::parent)
+                .filter(parent -> vetoes.refuses(edit.side(), parent))
+                .findFirst();
+        if (refusedParent.isPresent() && edit.after() != null) {
+            return ". The table refers to " + refusedParent.get() + ", which was not repaired; see to that one first";
+        }
+        List<String> fired =
+                table.triggers(sessions).firedBy(Set.of(Step.whole(edit).kind()));
         if (triggers == TriggerPolicy.FIRE && !fired.isEmpty()) {
-            return ". The write fires " + String.join(", ", fired)
-                    + "; if that is the cause, set Target Triggers to Suspend where the database allows it, or repair this table before those that the trigger fills";
+            boolean suspends =
+                    table.writes().relax(Relaxation.SUSPENDED_TRIGGERS).isPresent();
+            return ". The write fires " + String.join(", ", fired) + "; if that is the cause, "
+                    + (suspends ? "set Target Triggers to Suspend, or " : "")
+                    + "repair this table before those that the trigger fills, or leave those out of Tables";
         }
         return knotted ? ". The row is in a circle of references that allow no NULL" : "";
     }

@@ -9,7 +9,9 @@ import io.tablediff.plan.TableMatch;
 import io.tablediff.sql.Column;
 import io.tablediff.sql.Sql;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -76,14 +78,19 @@ final class FixSql {
                 step.assigned(), position -> match.columns(side).get(position).bind(to.get(position)), condition);
     }
 
-    /** Assigns each of the positions its expression, and holds still the columns that would change by themselves. */
+    /** Assigns each of the positions its expression. */
     Sql update(List<Integer> positions, IntFunction<Sql> value, Sql condition) {
-        List<Column> assigned = positions.stream().map(match.columns(side)::get).toList();
+        Map<Column, Sql> values = new LinkedHashMap<>();
+        positions.forEach(position -> values.put(match.columns(side).get(position), value.apply(position)));
+        return update(values, condition);
+    }
+
+    /** Also holds still the columns that would change by themselves. */
+    Sql update(Map<Column, Sql> values, Sql condition) {
         List<Sql> assignments = new ArrayList<>();
-        positions.forEach(position ->
-                assignments.add(Sql.of(match.columns(side).get(position).quoted(), " = ", value.apply(position))));
+        values.forEach((column, value) -> assignments.add(Sql.of(column.quoted(), " = ", value)));
         match.table(side).columns().stream()
-                .filter(column -> column.is(Column.Trait.AUTO_UPDATING) && !assigned.contains(column))
+                .filter(column -> column.is(Column.Trait.AUTO_UPDATING) && !values.containsKey(column))
                 .forEach(column -> assignments.add(Sql.of(column.quoted(), " = ", column.quoted())));
         return Sql.of("UPDATE ", table, " SET ", Sql.join(", ", assignments), " WHERE ", condition);
     }

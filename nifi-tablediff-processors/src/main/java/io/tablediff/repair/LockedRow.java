@@ -126,32 +126,18 @@ record LockedRow(Edit edit, List<Row> written, List<Row> other, Map<Column, @Nul
         return edit.fixes().subList(edit.fixes().size() - count(), edit.fixes().size());
     }
 
-    /** Why the copies read back are not what was meant, if they are not. */
-    Optional<String> flaw(List<Row> stored) {
-        TableMatch match = edit.table().match();
-        if (stored.size() != edit.copiesAfter()) {
-            return Optional.of(
-                    "After the write the " + edit.database() + " has " + stored.size() + " such rows and not "
-                            + edit.copiesAfter() + ": it, or a trigger, changed a value or ignored the write");
-        }
-        if (stored.isEmpty() || !match.keyed()) {
-            return Optional.empty();
-        }
-        Both<Row> rows = Both.of(on -> on == edit.side()
-                ? stored.getFirst()
-                : requireNonNull(edit.row().row(on)));
-        List<String> changed = match.changed(rows.source(), rows.target()).stream()
-                .map(position -> edit.columns().get(position).name())
-                .toList();
-        return changed.isEmpty()
-                ? Optional.empty()
-                : Optional.of("The " + edit.database() + ", or a trigger in it, stored another value in " + changed);
+    /** The copies that were not there before the write. */
+    List<Row> arrived(List<Row> stored) {
+        Multiset<Row> old = HashMultiset.create(written);
+        return written.isEmpty()
+                ? stored
+                : stored.stream().filter(row -> !old.remove(row)).toList();
     }
 
     /** The records that take the writes back. */
     List<Fix> undo(List<Row> stored) {
         RepairTable.Undo undo = edit.table().undo(edit.side());
-        List<Row> arrived = without(stored, written);
+        List<Row> arrived = arrived(stored);
         List<Fix> records = new ArrayList<>();
         for (int copy = 0; copy < count(); copy++) {
             Row before = edit.before() == null ? null : written.get(copy);
@@ -208,13 +194,6 @@ record LockedRow(Edit edit, List<Row> written, List<Row> other, Map<Column, @Nul
         if (bytes > Limits.LARGE_ROW_BYTES) {
             sessions.admitLargeRows();
         }
-    }
-
-    private static List<Row> without(List<Row> rows, List<Row> removed) {
-        Multiset<Row> left = HashMultiset.create(removed);
-        return removed.isEmpty()
-                ? rows
-                : rows.stream().filter(row -> !left.remove(row)).toList();
     }
 
     /** The values that were read after the compared ones. */

@@ -5,10 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import io.tablediff.connection.Sessions;
-import io.tablediff.diff.Difference;
 import io.tablediff.model.Outcome;
-import io.tablediff.model.Row;
-import io.tablediff.plan.TableMatch;
 import io.tablediff.settings.TriggerPolicy;
 import io.tablediff.sql.DatabaseException;
 import io.tablediff.sql.Relaxation;
@@ -66,7 +63,8 @@ final class Transaction {
         } else {
             write(units.stream().map(unit -> unit.only(due::containsKey)).toList());
             List<Fix> undo = new ArrayList<>();
-            Edit.byTable(List.copyOf(due.keySet())).forEach(ofTable -> undo.addAll(readBack(ofTable)));
+            Edit.byTable(List.copyOf(due.keySet()))
+                    .forEach(ofTable -> undo.addAll(readBack(ofTable).undo()));
             fired.forEach(log::triggersFired);
             log.undo(undo);
             session.commit();
@@ -92,6 +90,9 @@ final class Transaction {
             session.write(writer.restorations());
             throw e;
         }
+        if (triggers == TriggerPolicy.FIRE) {
+            overruleInsertTriggers();
+        }
         // What would fail at the commit must fail now, before there are undo records for it.
         if (writer.hasDeferred() || !fired.isEmpty()) {
             writes.relax(Relaxation.DEFERRED_CONSTRAINTS).ifPresent(deferral -> session.update(Sql.of(deferral.off())));
@@ -101,7 +102,9 @@ final class Transaction {
         if (!unseen.isEmpty() && othersRan) {
             if (triggers != TriggerPolicy.FIRE) {
                 throw new RowException(
-                        Preflight.wouldFire(unseen.getFirst().destination(), "a trigger that this account cannot list"),
+                        Preflight.wouldFire(
+                                unseen.getFirst().destination(),
+                                "a trigger that this account cannot list without the TRIGGER right"),
                         RowException.Reach.TABLE);
             }
             unseen.forEach(edit -> fired.add(edit.fixes().getFirst().table()));
@@ -139,26 +142,21 @@ final class Transaction {
         }
     }
 
-    /** Returns the undo records. The edits are all for one table. */
-    private List<Fix> readBack(List<Edit> edits) {
-        Edit first = edits.getFirst();
-        TableMatch match = first.table().match();
-        List<Difference> rows = edits.stream().map(Edit::row).toList();
-        Map<Row, List<Row>> stored = LockedRow.find(
-                TableScans.lookup(first.table(), first.side(), rows),
-                session,
-                rows,
-                match.keyed() ? List.of() : match.uncompared(first.side()),
-                "");
-        List<Fix> undo = new ArrayList<>();
-        for (Edit edit : edits) {
-            LockedRow row = requireNonNull(due.get(edit));
-            List<Row> copies = stored.getOrDefault(edit.row().identity(match), List.of());
-            row.flaw(copies).ifPresent(flaw -> {
-                throw new RowException(flaw);
-            });
-            undo.addAll(row.undo(copies));
+    /** A table's own triggers may run, but must not have the last word on the row that is inserted. */
+    private void overruleInsertTriggers() {
+        for (List<Edit> ofTable : Edit.byTable(due.keySet().stream()
+                .filter(edit -> edit.before() == null
+                        && (fired.contains(edit.fixes().getFirst().table())
+                                || !edit.destination().triggers(sessions).complete()))
+                .toList())) {
+            session.write(readBack(ofTable).corrections());
         }
-        return undo;
+    }
+
+    /** The edits are all for one table. */
+    private ReadBack readBack(List<Edit> edits) {
+        return new ReadBack(
+                session,
+                edits.stream().map(edit -> requireNonNull(due.get(edit))).toList());
     }
 }

@@ -1,5 +1,7 @@
 package io.tablediff.repair;
 
+import io.tablediff.model.Side;
+import io.tablediff.model.TableName;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -33,6 +35,12 @@ final class Vetoes {
     /** Lets go of edits that are done with. */
     void forgetEdits() {
         edits.clear();
+    }
+
+    /** Whether nothing is written to the table that has this name on that side. */
+    boolean refuses(Side side, TableName name) {
+        return tables.keySet().stream()
+                .anyMatch(table -> table.match().table(side).name().equals(name));
     }
 
     Optional<String> against(RepairTable table) {

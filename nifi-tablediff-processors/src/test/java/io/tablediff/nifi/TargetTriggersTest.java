@@ -194,6 +194,62 @@ class TargetTriggersTest {
         }
     }
 
+    private static Tables withStampingTrigger(String key) {
+        Tables tables = Tables.on(Engine.MYSQL)
+                .both("CREATE TABLE t (id INT " + key + ", created DATETIME, touched TIMESTAMP NULL ON UPDATE NOW())");
+        tables.source().execute("INSERT INTO t VALUES (1, '2001-01-01', '2002-02-02')");
+        tables.target()
+                .execute(
+                        "INSERT INTO t VALUES (2, '2003-03-03', '2004-04-04')",
+                        "CREATE TRIGGER stamp BEFORE INSERT ON t FOR EACH ROW SET NEW.created = NOW()");
+        return tables;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"touched", "created"})
+    void fireOverrulesAnInsertTriggerInARepairAndItsUndo(String excluded) {
+        try (Tables tables = withStampingTrigger("PRIMARY KEY")) {
+            String before = tables.inTarget("SELECT * FROM t");
+            TestFlow flow = tables.flow()
+                    .withAllDeletes()
+                    .set("Target Triggers", "Fire")
+                    .set("Excluded Columns", excluded);
+
+            FlowResult result = flow.repair();
+            assertThat(result.table().status()).as(result.content("failed")).isEqualTo(Status.REPAIRED);
+
+            assertThat(flow.apply(result.content("undo")).records("applied")).hasSize(2);
+            assertThat(tables.inTarget("SELECT * FROM t")).isEqualTo(before);
+        }
+    }
+
+    @Test
+    void anUndoFailsIfItCannotBringBackAnExcludedValue() {
+        try (Tables tables = withStampingTrigger("")) {
+            TestFlow flow = tables.flow()
+                    .withAllDeletes()
+                    .set("Target Triggers", "Fire")
+                    .set("Excluded Columns", "created");
+
+            FlowResult undone = flow.apply(flow.repair().content("undo"));
+
+            assertThat(undone.content("failed")).contains("stored another value in [created]", "stamp");
+            assertThat(tables.inTarget("SELECT id FROM t")).isEqualTo("[]");
+        }
+    }
+
+    @Test
+    void aRowWhoseParentTableIsRefusedSaysSo() {
+        try (Tables tables = withMissingPayment(Engine.MARIADB)
+                .both("CREATE TABLE receipt (id INT PRIMARY KEY, t INT, FOREIGN KEY (t) REFERENCES t (id))")) {
+            tables.source().execute("INSERT INTO receipt VALUES (1, 1), (2, 2)");
+
+            assertThat(tables.flow().set("Tables", "*").repair().content("failed"))
+                    .contains("t, which was not repaired");
+            assertThat(tables.inTarget("SELECT id FROM receipt")).isEqualTo("[[1]]");
+        }
+    }
+
     @Test
     void aFailureUnderFireNamesTheTrigger() {
         try (Tables tables = withMissingPayment(Engine.MYSQL)) {
@@ -201,7 +257,8 @@ class TargetTriggersTest {
                     .execute("CREATE TRIGGER copying AFTER INSERT ON t FOR EACH ROW INSERT INTO account VALUES (1, 0)");
 
             assertThat(tables.flow().set("Target Triggers", "Fire").repair().content("failed"))
-                    .contains("Duplicate entry", "copying");
+                    .contains("Duplicate entry", "copying")
+                    .doesNotContain("Suspend");
         }
     }
 }

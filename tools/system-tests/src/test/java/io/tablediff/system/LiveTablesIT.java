@@ -37,7 +37,8 @@ class LiveTablesIT {
                     100,
                     TimeUnit.MILLISECONDS);
 
-            Launch.Outcome hasty = pair.run("Tables=orders", "Chunk Size=2000").finish();
+            Launch.Outcome hasty = pair.run("Tables=orders", "Chunk Size=2000", "Assume Idle Target=true")
+                    .finish();
             Launch.Outcome patient = pair.run("Tables=orders", "Chunk Size=2000", "Recheck Delay=2 sec")
                     .finish();
 

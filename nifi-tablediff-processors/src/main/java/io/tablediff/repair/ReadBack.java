@@ -1,0 +1,137 @@
+package io.tablediff.repair;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
+import io.tablediff.diff.Difference;
+import io.tablediff.model.Both;
+import io.tablediff.model.Row;
+import io.tablediff.plan.TableMatch;
+import io.tablediff.sql.Column;
+import io.tablediff.sql.Session;
+import io.tablediff.sql.Sql;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one table as a transaction has left them, held against what it meant to write. */
+final class ReadBack {
+    private final List<LockedRow> rows;
+    private final TableMatch match;
+    private final List<Column> uncompared;
+    private final Map<Row, List<Row>> stored;
+
+    ReadBack(Session session, List<LockedRow> rows) {
+        Edit first = rows.getFirst().edit();
+        List<Difference> sought = rows.stream().map(row -> row.edit().row()).toList();
+        this.rows = rows;
+        this.match = first.table().match();
+        this.uncompared = !match.keyed() || rows.stream().anyMatch(ReadBack::restores)
+                ? match.uncompared(first.side())
+                : List.of();
+        this.stored =
+                LockedRow.find(TableScans.lookup(first.table(), first.side(), sought), session, sought, uncompared, "");
+    }
+
+    /** Updates that put back what an insert trigger has replaced, as by {@code SET NEW.created = NOW()}. */
+    List<Sql> corrections() {
+        List<Sql> updates = new ArrayList<>();
+        for (LockedRow row : rows) {
+            Edit edit = row.edit();
+            if (match.keyed() && edit.before() == null && copies(row).size() == 1) {
+                Row wanted = requireNonNull(edit.after());
+                Map<Column, Sql> values = new LinkedHashMap<>();
+                changed(row)
+                        .forEach(column -> values.put(
+                                column, column.bind(wanted.get(edit.columns().indexOf(column)))));
+                unrestored(row)
+                        .forEach(column -> values.put(
+                                column,
+                                column.bind(row.applied().getFirst().restore().get(column.name()))));
+                values.keySet().removeIf(column -> !FixSql.isWritable(column));
+                if (!values.isEmpty()) {
+                    updates.add(FixSql.of(edit).update(values, FixSql.of(edit).hasKey(wanted)));
+                }
+            }
+        }
+        return updates;
+    }
+
+    /** The records that take the writes back. Throws if a row is not what was meant. */
+    List<Fix> undo() {
+        List<Fix> undo = new ArrayList<>();
+        for (LockedRow row : rows) {
+            verify(row);
+            int compared = row.edit().columns().size();
+            undo.addAll(row.undo(
+                    match.keyed() && !uncompared.isEmpty()
+                            ? Lists.transform(copies(row), copy -> copy.first(compared))
+                            : copies(row)));
+        }
+        return undo;
+    }
+
+    private void verify(LockedRow row) {
+        Edit edit = row.edit();
+        if (copies(row).size() != edit.copiesAfter()) {
+            throw new RowException("After the write the " + edit.database() + " has "
+                    + copies(row).size()
+                    + " such rows and not " + edit.copiesAfter()
+                    + ": it, or a trigger, changed a value or ignored the write");
+        }
+        List<String> strayed = Stream.concat(changed(row).stream(), unrestored(row).stream())
+                .map(Column::name)
+                .toList();
+        if (!strayed.isEmpty()) {
+            throw new RowException(
+                    "The " + edit.database() + ", or a trigger in it, stored another value in " + strayed);
+        }
+    }
+
+    /** Without a key a row is found by all its compared values, so those are right if it is found at all. */
+    private List<Column> changed(LockedRow row) {
+        Edit edit = row.edit();
+        if (!match.keyed() || edit.after() == null) {
+            return List.of();
+        }
+        Both<Row> pair = Both.of(on -> on == edit.side()
+                ? copies(row).getFirst()
+                : requireNonNull(edit.row().row(on)));
+        return Lists.transform(match.changed(pair.source(), pair.target()), edit.columns()::get);
+    }
+
+    /** The columns that are not compared, and in which an undone delete has not brought back the old value. */
+    private List<Column> unrestored(LockedRow row) {
+        if (!restores(row)) {
+            return List.of();
+        }
+        List<Row> arrived = row.arrived(copies(row));
+        List<Column> columns = new ArrayList<>();
+        for (Column column : uncompared) {
+            int position = row.edit().columns().size() + uncompared.indexOf(column);
+            Multiset<@Nullable String> found = HashMultiset.create();
+            arrived.forEach(copy -> found.add(copy.get(position)));
+            if (FixSql.isWritable(column)
+                    && row.applied().stream()
+                            .map(Fix::restore)
+                            .anyMatch(old -> old.containsKey(column.name()) && !found.remove(old.get(column.name())))) {
+                columns.add(column);
+            }
+        }
+        return columns;
+    }
+
+    private List<Row> copies(LockedRow row) {
+        return stored.getOrDefault(row.edit().row().identity(match), List.of());
+    }
+
+    private static boolean restores(LockedRow row) {
+        return row.edit().before() == null
+                && !row.applied().getFirst().restore().isEmpty();
+    }
+}
