@@ -211,7 +211,10 @@ class GuardsTest {
             RunSummary run = tables.flow()
                     .set("Tables", "accounts, payments")
                     .set("Target Triggers", "Fire")
-                    .repair()
+                    .start(true)
+                    .trigger()
+                    .compareAhead()
+                    .finish()
                     .summary();
 
             assertThat(run.status()).isEqualTo(Status.DIFFERENT);

@@ -219,6 +219,14 @@ public final class TestFlow implements AutoCloseable {
         return this;
     }
 
+    /** Compares all that is queued before ApplyRowFixes is called, as the order of chunks is not fixed. */
+    public TestFlow compareAhead() {
+        until(
+                () -> !apply.isQueueEmpty() && checksum.isQueueEmpty() && compare.isQueueEmpty(),
+                () -> Stream.of(checksum, compare).forEach(this::call));
+        return this;
+    }
+
     public void report() {
         call(report);
     }
