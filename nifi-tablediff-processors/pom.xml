@@ -138,5 +138,14 @@
                 <filtering>true</filtering>
             </resource>
         </resources>
+        <plugins>
+            <plugin>
+                <artifactId>maven-surefire-plugin</artifactId>
+                <configuration>
+                    <!-- Many tests mostly wait, for a replica or a second look. Each JVM starts database servers of its own. -->
+                    <forkCount>2</forkCount>
+                </configuration>
+            </plugin>
+        </plugins>
     </build>
 </project>
