@@ -53,7 +53,12 @@ class FirstStepsIT {
             canvas.addProcessor(type, 220 + 170 * PROCESSORS.indexOf(type));
         }
 
-        browser.until("all are drawn", () -> canvas.invalidProcessors().size() == PROCESSORS.size());
+        canvas.fit();
+        browser.until(
+                "all are drawn",
+                () -> canvas.invalidProcessors().size() == PROCESSORS.size()
+                        && browser.all(".processor-name").stream()
+                                .noneMatch(name -> name.getText().isEmpty()));
         assertThat(browser.all(".processor-name"))
                 .extracting(WebElement::getText)
                 .containsAll(PROCESSORS);
