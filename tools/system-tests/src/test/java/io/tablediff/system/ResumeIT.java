@@ -30,7 +30,7 @@ class ResumeIT {
         try (SlowRepair repair = SlowRepair.create()) {
             long nifi = SharedSandbox.server().pid();
             Flow flow = SharedSandbox.flow("compare-and-repair");
-            Process launcher = repair.startAndAwaitWrites(repair.launch());
+            Process launcher = repair.startAndAwaitWrites(repair.launchWritingEarly());
 
             launcher.descendants().forEach(ProcessHandle::destroyForcibly);
             launcher.destroyForcibly();
@@ -43,7 +43,7 @@ class ResumeIT {
             Thread.sleep(2000);
             assertThat(repair.written()).isEqualTo(written);
             repair.assertUnfinished();
-            repair.assertResumed(repair.launch().finish());
+            repair.assertResumed(repair.launchWritingEarly().finish());
             assertThat(SharedSandbox.server().pid()).isEqualTo(nifi);
         }
     }

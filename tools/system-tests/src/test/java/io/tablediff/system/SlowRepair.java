@@ -2,6 +2,7 @@ package io.tablediff.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ObjectArrays;
 import io.tablediff.launcher.Wait;
 import io.tablediff.testkit.Engine;
 import java.io.IOException;
@@ -23,6 +24,15 @@ record SlowRepair(Pair pair, List<String> drifted) implements AutoCloseable {
 
     Launch launch() throws IOException {
         return pair.run(SETTINGS).repairing();
+    }
+
+    /**
+     * The update guard and the second look hold the writes back, and then all are done within a second. Without them the
+     * writes are spread over the run, which leaves room for a stop that takes a second itself.
+     */
+    Launch launchWritingEarly() throws IOException {
+        String[] unheld = {"Assume Idle Target=true", "Max Update Percent=100"};
+        return pair.run(ObjectArrays.concat(SETTINGS, unheld, String.class)).repairing();
     }
 
     /** Starts the call, and returns once it has written some rows. */
